@@ -1,0 +1,114 @@
+package config
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/kindgen/kindgen/internal/fieldpath"
+	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/naming"
+	"github.com/kindgen/kindgen/internal/settings"
+)
+
+var (
+	validScope        = oneOf(settings.Namespaced, settings.Cluster)
+	validVersion      = matching(`^v[0-9][a-z0-9]{0,30}$`, `a version such as "v1" or "v1alpha1"`)
+	validKind         = matching(`^[A-Z][A-Za-z0-9]{0,58}$`, "up to 59 letters and digits, starting with a capital letter")
+	validTypeName     = matching(`^[A-Z][A-Za-z0-9]*$`, "letters and digits, starting with a capital letter")
+	validGoName       = matching(`^[A-Z][A-Za-z0-9_]*$`, "letters, digits and underscores, starting with a capital letter")
+	validJSONName     = matching(`^[A-Za-z0-9_][A-Za-z0-9_-]*$`, "letters, digits, underscores and dashes")
+	validResourceName = matching(`^[a-z]([a-z0-9-]{0,61}[a-z0-9])?$`, "up to 63 lower-case letters, digits and inner dashes, starting with a letter")
+	validInitialism   = matching(`^[A-Z][A-Za-z0-9]*$`, `one word as Go names should spell it, such as "WAF" or "OAuth"`)
+)
+
+func label(block *hcl.Block) model.Given[string] {
+	return model.Given[string]{Value: block.Labels[0], Range: block.LabelRanges[0]}
+}
+
+func (d *decoder) provider(block *hcl.Block) {
+	before := len(d.All)
+	b := d.open(block.Body, []string{"schema", "domain", "include", "exclude", "api_version", "scope", "groups"})
+	for _, need := range [][2]string{{"schema", "schema.json"}, {"domain", "acme.example.com"}} {
+		if b.Attributes[need[0]] == nil {
+			d.Errorf(&block.DefRange, "Missing required argument", "A provider block needs %s. Write, for example, %[1]s = %q.", need[0], need[1])
+		}
+	}
+	schema := b.text("schema", nil)
+	p := &settings.Provider{
+		Name:             label(block),
+		Selection:        settings.Selection{Include: b.globs("include"), Exclude: b.globs("exclude")},
+		Domain:           b.text("domain", naming.DomainProblem).Or(""),
+		Version:          b.text("api_version", validVersion).Or("v1alpha1"),
+		Namespaced:       b.text("scope", validScope).Or("") != settings.Cluster,
+		GroupByFirstWord: b.text("groups", oneOf("single", "first_word")).Or("") == "first_word",
+	}
+	if len(d.All) > before {
+		d.s.Partial = true
+	}
+	if schema != nil && p.Domain != "" {
+		p.Schema = d.input(schema)
+		d.s.Providers = append(d.s.Providers, p)
+	}
+}
+
+func (d *decoder) resource(block *hcl.Block) {
+	b := d.open(block.Body,
+		[]string{"group", "kind", "plural", "short_names", "categories", "scope", "api_version", "trim_prefix"},
+		hcl.BlockHeaderSchema{Type: "field", LabelNames: []string{"path"}},
+	)
+	r := &settings.Resource{
+		Label:      settings.Glob{Text: block.Labels[0], Range: block.LabelRanges[0]},
+		Group:      b.text("group", naming.GroupProblem),
+		Kind:       b.text("kind", validKind),
+		Plural:     b.text("plural", validResourceName),
+		ShortNames: b.set("short_names", validResourceName),
+		Categories: b.set("categories", validResourceName),
+		Scope:      b.text("scope", validScope),
+		Version:    b.text("api_version", validVersion),
+		TrimPrefix: b.text("trim_prefix", nil),
+	}
+	for _, field := range b.Blocks {
+		if f := d.field(field); f != nil {
+			r.Fields = append(r.Fields, f)
+		}
+	}
+	if problem := validGlob(r.Label.Text); problem != "" {
+		d.Errorf(&r.Label.Range, "Invalid resource label", "%s", problem)
+		return
+	}
+	d.s.Resources = append(d.s.Resources, r)
+}
+
+func (d *decoder) field(block *hcl.Block) *settings.Field {
+	b := d.open(block.Body, []string{"type", "name", "go_name", "type_name", "omit", "required", "settable", "sensitive", "description"})
+	f := &settings.Field{
+		Range:       block.LabelRanges[0],
+		JSONName:    b.text("name", validJSONName),
+		GoName:      b.text("go_name", validGoName),
+		TypeName:    b.text("type_name", validTypeName),
+		Description: b.text("description", nil),
+		Omit:        b.flag("omit"),
+		Required:    b.flag("required"),
+		Settable:    b.flag("settable"),
+		Sensitive:   b.flag("sensitive"),
+	}
+	if attr := b.Attributes["type"]; attr != nil {
+		if t := d.typeExpr(attr.Expr); t != nil {
+			f.Type = &model.Given[*model.Type]{Value: t, Range: attr.Expr.Range()}
+		}
+	}
+	var err error
+	if f.Path, err = fieldpath.Parse(block.Labels[0]); err != nil {
+		d.Errorf(&f.Range, "Invalid field path", "%q cannot be used: %v. Write names joined by dots, such as \"listeners.port\" or \"**.port\".", block.Labels[0], err)
+		return nil
+	}
+	return f
+}
+
+func (d *decoder) group(block *hcl.Block) {
+	b := d.open(block.Body, []string{"package"})
+	d.s.Groups = append(d.s.Groups, &settings.Group{Name: label(block), Package: b.text("package", naming.FolderProblem)})
+}
+
+func (d *decoder) naming(block hcl.Body) {
+	d.s.Initialisms = d.open(block, []string{"initialisms"}).set("initialisms", validInitialism).Or(nil)
+}

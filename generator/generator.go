@@ -1,0 +1,68 @@
+// Package generator turns a config into the files of a Kubernetes API.
+package generator
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/kindgen/kindgen/config"
+	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/hints"
+	"github.com/kindgen/kindgen/internal/managed"
+	"github.com/kindgen/kindgen/internal/naming"
+	"github.com/kindgen/kindgen/internal/settings"
+)
+
+// File is one generated file.
+type File struct {
+	// Path is relative to the root of the Go module that holds the config, with forward slashes.
+	Path    string
+	Content []byte
+}
+
+// Result is what a config generates.
+type Result struct {
+	// Files are sorted by path.
+	Files []File
+	// Kinds is the number of kinds in them.
+	Kinds int
+	// Notes are sentences for the user that are no cause for concern.
+	Notes []string
+}
+
+// Generate returns the files that a config describes, without writing them. The diagnostics start with those of
+// config.Load. If any is an error, the Result is empty.
+func Generate(ctx context.Context, cfg config.Config) (Result, hcl.Diagnostics) {
+	var diags diag.List
+	s := settings.Open(settings.Sealed(cfg))
+	if s == nil {
+		diags.Errorf(nil, "No config", "Generate needs a Config from config.Load.")
+		return Result{}, diags.All
+	}
+	diags.Add(s.Problems)
+
+	resources, known := read(ctx, s, &diags)
+	diags.Add(hints.Apply(resources, s.Resources, known))
+	packages, problems := naming.Assign(resources, s, known != nil)
+	diags.Add(problems)
+	if diags.All.HasErrors() {
+		return Result{}, diags.All
+	}
+	for _, p := range packages {
+		managed.Build(p)
+		warnIfLarge(p, &diags)
+	}
+
+	result, err := render(ctx, packages, s, &diags)
+	if err != nil {
+		diags.Errorf(nil, "Cannot generate", "%v.", err)
+	}
+	if diags.All.HasErrors() {
+		return Result{}, diags.All
+	}
+	slices.SortFunc(result.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	return result, diags.All
+}

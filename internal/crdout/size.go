@@ -1,0 +1,118 @@
+package crdout
+
+import (
+	"encoding/json"
+	"fmt"
+	"sort"
+
+	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/fieldpath"
+	"github.com/kindgen/kindgen/internal/model"
+)
+
+const (
+	// The size rule leaves this many levels of status, which is what people and tools read, and of spec.
+	leastStatusLevels = 3
+	leastSpecLevels   = 1
+)
+
+// counter is a writer that counts bytes.
+type counter int
+
+func (c *counter) Write(p []byte) (int, error) {
+	*c += counter(len(p))
+	return len(p), nil
+}
+
+func (m *manifest) size() int {
+	var c counter
+	_ = json.NewEncoder(&c).Encode(m) // strings, numbers and booleans always encode
+	return int(c) - len("\n")
+}
+
+// fit returns the fullest CRD for the kind that has at most limit bytes of JSON, and its size.
+func fit(p *model.Package, k *model.Kind, limit int, diags *diag.List) (*manifest, int) {
+	m := build(p, k, detail{descriptions: true, spec: unlimited, status: unlimited})
+	whole := m.size()
+	if whole <= limit {
+		return m, whole
+	}
+
+	tree := measures{}
+	depth := tree.of(k.Resource.Body).depth
+	d := detail{spec: depth, status: depth}
+	// reduce lowers one of d's levels to the most that fits, or to least if none does.
+	reduce := func(levels *int, least int) {
+		*levels = least + sort.Search(max(depth-least, 0), func(i int) bool {
+			*levels = least + i + 1
+			return build(p, k, d).size() > limit
+		})
+	}
+	reduce(&d.status, min(leastStatusLevels, depth))
+	if build(p, k, d).size() > limit {
+		reduce(&d.spec, min(leastSpecLevels, depth))
+	}
+	m = build(p, k, d)
+	size := m.size()
+
+	name, advice := k.Resource.Name, "Raise max_crd_bytes in the output block"
+	if path := tree.heaviest(k.Resource.Body); len(path) > 0 {
+		label := fieldpath.Label(path)
+		advice = fmt.Sprintf("Its heaviest path is %s. Raise max_crd_bytes in the output block, or cut what you do not need with omit = true or:\n\n%s",
+			label, diag.FieldBlock(name, label, "type = any"))
+	}
+	if size > limit {
+		diags.Errorf(nil, "CRD too large", "The CRD of %q has %d bytes even at its smallest, and max_crd_bytes is %d. %s", name, size, limit, advice)
+		return m, size
+	}
+	lost := "It has no descriptions"
+	if d.status < depth {
+		lost += fmt.Sprintf(", status.atProvider is free-form below %d levels", d.status)
+	}
+	if d.spec < depth {
+		lost += fmt.Sprintf(", spec.forProvider is free-form below %d levels", d.spec)
+	}
+	diags.Warnf(nil, "CRD shortened", "The CRD of %q would have %d bytes, and max_crd_bytes is %d. %s; the Go types are whole. %s", name, whole, limit, lost, advice)
+	return m, size
+}
+
+// measure is the extent of a subtree with every shared part counted for each use.
+type measure struct{ depth, weight int }
+
+type measures map[*model.Struct]measure
+
+func (ms measures) of(s *model.Struct) measure {
+	m, ok := ms[s]
+	if ok || s == nil {
+		return m
+	}
+	for _, f := range s.Fields {
+		below := ms.ofField(f)
+		m = measure{max(m.depth, below.depth), m.weight + below.weight}
+	}
+	ms[s] = m
+	return m
+}
+
+func (ms measures) ofField(f *model.Field) measure {
+	const overhead = len(`"":{"type":"string"},`)
+	below := ms.of(f.Type.Leaf().Struct)
+	return measure{1 + below.depth, overhead + len(f.Name) + len(f.Description) + below.weight}
+}
+
+// heaviest returns the path to the heaviest field of s, and on down for as long as one field holds most of the weight.
+func (ms measures) heaviest(s *model.Struct) (path []string) {
+	for s != nil && len(s.Fields) > 0 {
+		top := s.Fields[0]
+		for _, f := range s.Fields {
+			if ms.ofField(f).weight > ms.ofField(top).weight {
+				top = f
+			}
+		}
+		if len(path) > 0 && 2*ms.ofField(top).weight <= ms.of(s).weight {
+			break
+		}
+		path, s = append(path, top.Name), top.Type.Leaf().Struct
+	}
+	return path
+}

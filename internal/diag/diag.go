@@ -1,0 +1,61 @@
+// Package diag builds the diagnostics that every stage reports.
+package diag
+
+import (
+	"fmt"
+	"iter"
+
+	"github.com/agext/levenshtein"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// List gathers diagnostics.
+type List struct{ All hcl.Diagnostics }
+
+// Errorf adds an error. at is nil when no line of gen.hcl is the cause.
+func (l *List) Errorf(at *hcl.Range, summary, format string, args ...any) {
+	l.add(hcl.DiagError, at, summary, fmt.Sprintf(format, args...))
+}
+
+// Warnf adds a warning. at is nil when no line of gen.hcl is the cause.
+func (l *List) Warnf(at *hcl.Range, summary, format string, args ...any) {
+	l.add(hcl.DiagWarning, at, summary, fmt.Sprintf(format, args...))
+}
+
+// Add adds diagnostics from elsewhere.
+func (l *List) Add(diags hcl.Diagnostics) { l.All = append(l.All, diags...) }
+
+func (l *List) add(severity hcl.DiagnosticSeverity, at *hcl.Range, summary, detail string) {
+	l.All = append(l.All, &hcl.Diagnostic{Severity: severity, Subject: at, Summary: summary, Detail: detail})
+}
+
+// DidYouMean returns a sentence, after a space, that names the candidate nearest to name, or nothing if none is near.
+func DidYouMean(name string, candidates iter.Seq[string]) string {
+	best, bestDistance := "", max(2, len(name)/3)+1
+	for c := range candidates {
+		if max(len(c)-len(name), len(name)-len(c)) > bestDistance {
+			continue
+		}
+		if d := levenshtein.Distance(name, c, nil); d < bestDistance || d == bestDistance && c < best {
+			best, bestDistance = c, d
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return fmt.Sprintf(" Did you mean %q?", best)
+}
+
+// ResourceBlock returns a resource block with one line in it, for a user to paste.
+func ResourceBlock(resource, line string) string {
+	return fmt.Sprintf("  resource %s {\n    %s\n  }", quote(resource), line)
+}
+
+// FieldBlock returns a resource block with one hint for a field, for a user to paste.
+func FieldBlock(resource, label, hint string) string {
+	return ResourceBlock(resource, fmt.Sprintf("field %s { %s }", quote(label), hint))
+}
+
+func quote(s string) []byte { return hclwrite.TokensForValue(cty.StringVal(s)).Bytes() }

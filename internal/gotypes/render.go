@@ -1,0 +1,50 @@
+package gotypes
+
+import (
+	"go/token"
+	"path"
+	"strings"
+
+	"github.com/kindgen/kindgen/internal/gofile"
+	"github.com/kindgen/kindgen/internal/jobs"
+	"github.com/kindgen/kindgen/internal/model"
+)
+
+const registerFile = "/zz_generated.register.go"
+
+func job[T any](file, header, template string, data T) jobs.Job {
+	return func() (model.File, error) { return gofile.Render(file, header, template, data) }
+}
+
+// TypeJobs returns the jobs that render the packages' types.
+func TypeJobs(packages []*Package, header string) []jobs.Job {
+	var all []jobs.Job
+	for _, p := range packages {
+		all = append(all, job(p.Path+"/doc.go", header, "doc", p))
+		for _, f := range p.Files {
+			all = append(all, job(p.Path+"/"+f.Name, header, "types", f))
+		}
+	}
+	return all
+}
+
+// RegisterJobs returns the jobs that render what adds the kinds to a scheme, which compiles only beside deepcopy.
+func RegisterJobs(packages []*Package, apisPath, header string) []jobs.Job {
+	type root struct {
+		Name     string
+		Packages []*Package
+	}
+	all := []jobs.Job{job(apisPath+registerFile, header, "apis", root{packageName(apisPath), packages})}
+	for _, p := range packages {
+		all = append(all, job(p.Path+registerFile, header, "register", p))
+	}
+	return all
+}
+
+func packageName(dir string) string {
+	name := strings.NewReplacer("-", "", ".", "").Replace(path.Base(dir))
+	if !token.IsIdentifier(name) || name == "main" || name == "init" || name == "_" {
+		return "apis"
+	}
+	return name
+}

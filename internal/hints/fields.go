@@ -1,0 +1,154 @@
+package hints
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/fieldpath"
+	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/settings"
+)
+
+// fieldRule is a field block and what it has matched.
+type fieldRule struct {
+	*settings.Field
+	tally
+	matched bool
+}
+
+// cursor is how far a rule's path has matched.
+type cursor struct {
+	rule  *fieldRule
+	state fieldpath.State
+}
+
+// place is what a field inherits from those above it.
+type place struct {
+	path    []string
+	cursors []cursor
+	secret  bool
+	// inSpec says that every field above is settable, and closed that a hint has made one not so.
+	inSpec, closed bool
+}
+
+// walker applies field blocks to one resource. It goes down from the top, so that a path can name the members that a
+// type hint above it brought.
+type walker struct {
+	resource *model.Resource
+	// guessed holds the paths of the fields that are secret only by their name.
+	guessed []string
+	// decided holds the fields that a settable hint applied to.
+	decided map[*model.Field]bool
+}
+
+func applyFields(r *model.Resource, rules []*fieldRule, diags *diag.List) {
+	root := place{inSpec: true}
+	for _, rule := range rules {
+		root.cursors = append(root.cursors, cursor{rule, rule.Path.Start()})
+	}
+	w := &walker{resource: r, decided: map[*model.Field]bool{}}
+	w.members(r.Body, root)
+	for _, path := range w.guessed {
+		diags.Warnf(nil, "Treated as a secret", "The schema cannot say whether %q of %q is sensitive, and its name suggests that it is. To settle it, write true or false in:\n\n%s",
+			path, r.Name, diag.FieldBlock(r.Name, path, "sensitive = true"))
+	}
+}
+
+// members visits the fields of s. It returns those that a hint opened: made settable, or a field below them.
+func (w *walker) members(s *model.Struct, at place) (opened []*model.Field) {
+	s.Fields = slices.DeleteFunc(s.Fields, func(f *model.Field) bool {
+		guessed := len(w.guessed)
+		open, omit := w.field(f, at)
+		if omit {
+			w.guessed = w.guessed[:guessed]
+		} else if open {
+			opened = append(opened, f)
+		}
+		return omit
+	})
+	return opened
+}
+
+// match is one field and the blocks that name it, from top to bottom.
+type match struct {
+	resource string
+	path     []string
+	rules    []*fieldRule
+}
+
+// last returns the last of the matching blocks' values for a key that can apply. check says why one cannot.
+func last[T any](m match, key func(*fieldRule) *model.Given[T], check func(*fieldRule, T) string) *model.Given[T] {
+	var found *model.Given[T]
+	for _, rule := range m.rules {
+		given := key(rule)
+		if given == nil {
+			continue
+		}
+		problem, subject := "", ""
+		if check != nil {
+			problem = check(rule, given.Value)
+		}
+		if problem != "" {
+			subject = fmt.Sprintf("%q of %s", fieldpath.Label(m.path), m.resource)
+		}
+		if rule.honour(&given.Range, subject, problem) {
+			found = given
+		}
+	}
+	return found
+}
+
+func (w *walker) field(f *model.Field, above place) (open, omit bool) {
+	at := place{path: append(slices.Clip(above.path), f.Name)}
+	m := match{resource: w.resource.Name, path: at.path}
+	for _, c := range above.cursors {
+		if c.state = c.rule.Path.Step(c.state, f.Name); c.state != 0 {
+			at.cursors = append(at.cursors, c)
+		}
+		if c.rule.Path.Matches(c.state) {
+			c.rule.matched = true
+			m.rules = append(m.rules, c.rule)
+		}
+	}
+
+	w.secrecy(f, m, above)
+	applyType(f, m)
+	applyNames(f, m)
+
+	needed := f.Required && above.inSpec
+	settable := settableHint(m, needed, above.closed)
+	f.Settable = settable.Or(f.Settable)
+	open = settable.Or(false)
+	if s := f.Type.Leaf().Struct; s != nil {
+		at.secret = f.Secret
+		at.inSpec = open || above.inSpec && f.Settable
+		at.closed = above.closed || !settable.Or(true)
+		hadMembers := len(s.Fields) > 0
+		opened := w.members(s, at)
+		w.settle(f, hadMembers, open, opened, at.inSpec)
+		open = open || len(opened) > 0
+	}
+	if settable != nil {
+		w.decided[f] = true
+	}
+
+	inSpec := open || above.inSpec && f.Settable
+	f.Required = requiredHint(m, inSpec).Or(f.Required)
+	return open, omitHint(m, needed || f.Required && inSpec).Or(false)
+}
+
+func applyNames(f *model.Field, m match) {
+	if len(m.rules) == 0 {
+		return
+	}
+	f.Description = last(m, func(r *fieldRule) *model.Given[string] { return r.Description }, nil).Or(f.Description)
+	f.GivenJSONName = last(m, func(r *fieldRule) *model.Given[string] { return r.JSONName }, nil)
+	f.GivenGoName = last(m, func(r *fieldRule) *model.Given[string] { return r.GoName }, nil)
+	f.GivenTypeName = last(m, func(r *fieldRule) *model.Given[string] { return r.TypeName }, func(*fieldRule, string) string {
+		if f.Type.Leaf().Struct == nil {
+			return "it is " + f.Type.String() + ", with no members to make a Go type of. Remove type_name, or write go_name to rename the field."
+		}
+		return ""
+	})
+}

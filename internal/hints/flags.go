@@ -1,0 +1,74 @@
+package hints
+
+import (
+	"slices"
+
+	"github.com/kindgen/kindgen/internal/model"
+)
+
+func settableHint(m match, needed, closed bool) *model.Given[bool] {
+	return last(m, func(r *fieldRule) *model.Given[bool] { return r.Settable }, func(_ *fieldRule, settable bool) string {
+		switch {
+		case !settable && needed:
+			return "the provider requires it, so it must stay in spec. Remove this line."
+		case settable && closed:
+			return "a field above it has settable = false. Remove one of the two."
+		default:
+			return ""
+		}
+	})
+}
+
+func requiredHint(m match, inSpec bool) *model.Given[bool] {
+	return last(m, func(r *fieldRule) *model.Given[bool] { return r.Required }, func(_ *fieldRule, required bool) string {
+		if required && !inSpec {
+			return "it is only in status, where nothing is required. Add settable = true to have it in spec."
+		}
+		return ""
+	})
+}
+
+func omitHint(m match, required bool) *model.Given[bool] {
+	return last(m, func(r *fieldRule) *model.Given[bool] { return r.Omit }, func(_ *fieldRule, omit bool) string {
+		if omit && required {
+			return "it is required, so no object would be valid without it. Remove this line."
+		}
+		return ""
+	})
+}
+
+// settle makes a field and its members agree on what is settable. hinted says that the field has settable = true,
+// opened holds the members that hints made settable, and inSpec says that the field was in spec without those.
+func (w *walker) settle(f *model.Field, hadMembers, hinted bool, opened []*model.Field, inSpec bool) {
+	members := f.Type.Members()
+	switch {
+	case len(opened) > 0 && !inSpec:
+		// The field enters spec only to hold these members.
+		f.Settable = true
+		for _, member := range members {
+			member.Settable = slices.Contains(opened, member)
+		}
+	case hinted:
+		w.openMembers(f)
+	case f.Origin == model.Block && hadMembers && !f.Required && !anySettable(members):
+		f.Settable = false
+	}
+}
+
+// openMembers makes every member of f settable if none is, since an empty object in spec would be of no use.
+func (w *walker) openMembers(f *model.Field) {
+	members := f.Type.Members()
+	if anySettable(members) {
+		return
+	}
+	for _, member := range members {
+		if !w.decided[member] {
+			member.Settable = true
+			w.openMembers(member)
+		}
+	}
+}
+
+func anySettable(fields []*model.Field) bool {
+	return slices.ContainsFunc(fields, func(f *model.Field) bool { return f.Settable })
+}

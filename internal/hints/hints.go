@@ -1,0 +1,139 @@
+// Package hints applies gen.hcl's selections, resource blocks and field blocks to the model.
+package hints
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/naming"
+	"github.com/kindgen/kindgen/internal/settings"
+)
+
+// Apply changes the selected resources as the blocks say, and settles which of their fields are settable or secret.
+// known names every resource of every source, selected or not. It is nil if a source could not be read, and then a
+// name that matches nothing is not reported, since it may be right.
+func Apply(resources []*model.Resource, blocks []*settings.Resource, known []string) hcl.Diagnostics {
+	var diags diag.List
+	rules := make([]*resourceRule, len(blocks))
+	for i, block := range blocks {
+		rules[i] = newResourceRule(block, &diags)
+	}
+	for _, r := range resources {
+		var fields []*fieldRule
+		for _, rule := range rules {
+			if rule.Label.Matches(r.Name) {
+				rule.apply(r)
+				fields = append(fields, rule.fields...)
+			}
+		}
+		applyFields(r, fields, &diags)
+	}
+	if known != nil {
+		for _, rule := range rules {
+			rule.reportUnused(known)
+		}
+	}
+	return diags.All
+}
+
+// resourceRule is a resource block and what it has matched.
+type resourceRule struct {
+	*settings.Resource
+	tally
+	fields  []*fieldRule
+	matched []*model.Resource
+}
+
+func newResourceRule(block *settings.Resource, diags *diag.List) *resourceRule {
+	rule := &resourceRule{Resource: block, tally: tally{diags: diags, glob: block.Label.IsGlob()}}
+	for _, f := range block.Fields {
+		rule.fields = append(rule.fields, &fieldRule{Field: f, tally: tally{diags: diags, glob: rule.glob || f.Path.IsGlob()}})
+	}
+	return rule
+}
+
+func (rule *resourceRule) apply(r *model.Resource) {
+	rule.matched = append(rule.matched, r)
+	override(&r.GivenGroup, rule.Group)
+	override(&r.GivenKind, rule.Kind)
+	override(&r.GivenPlural, rule.Plural)
+	override(&r.ShortNames, rule.ShortNames)
+	override(&r.Categories, rule.Categories)
+	r.Version = rule.Version.Or(r.Version)
+	if rule.Scope != nil {
+		r.Namespaced = rule.Scope.Value == settings.Namespaced
+	}
+	if prefix := rule.TrimPrefix; prefix != nil {
+		problem := ""
+		if !naming.HasPrefix(r.Name, prefix.Value) {
+			problem = "its name does not start with these words. Write whole words from its start."
+		}
+		if rule.honour(&prefix.Range, r.Name, problem) {
+			r.TrimPrefix = prefix
+		}
+	}
+}
+
+func override[T any](target **model.Given[T], given *model.Given[T]) {
+	if given != nil {
+		*target = given
+	}
+}
+
+func (rule *resourceRule) reportUnused(known []string) {
+	if len(rule.matched) == 0 {
+		reportNoResource(rule.diags, rule.Label, known)
+		return
+	}
+	rule.reportPassedOver()
+	for _, f := range rule.fields {
+		if f.matched {
+			f.reportPassedOver()
+		} else {
+			f.reportNoField(rule)
+		}
+	}
+}
+
+// tally decides what becomes of a block's hints where they cannot apply: an error, unless a glob led there.
+type tally struct {
+	diags *diag.List
+	glob  bool
+	hints []*outcome
+}
+
+// outcome is how one hint fared over all its matches.
+type outcome struct {
+	at      *hcl.Range
+	applied bool
+	// refusal is the first reason why it did not apply.
+	refusal string
+}
+
+// honour reports whether the hint written at at applies to subject, which it does if problem is empty.
+func (t *tally) honour(at *hcl.Range, subject, problem string) bool {
+	i := slices.IndexFunc(t.hints, func(o *outcome) bool { return o.at == at })
+	if i < 0 {
+		i, t.hints = len(t.hints), append(t.hints, &outcome{at: at})
+	}
+	switch o := t.hints[i]; {
+	case problem == "":
+		o.applied = true
+	case !t.glob:
+		t.diags.Errorf(at, "Hint cannot apply", "This cannot apply to %s: %s", subject, problem)
+	case o.refusal == "":
+		o.refusal = subject + ": " + problem
+	}
+	return problem == ""
+}
+
+func (t *tally) reportPassedOver() {
+	for _, o := range t.hints {
+		if t.glob && !o.applied {
+			t.diags.Warnf(o.at, "Hint applies to nothing", "This applies to none of the pattern's matches. The first is %s", o.refusal)
+		}
+	}
+}

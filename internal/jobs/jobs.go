@@ -1,0 +1,36 @@
+// Package jobs runs the work of rendering files on every core.
+package jobs
+
+import (
+	"context"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kindgen/kindgen/internal/model"
+)
+
+// Job renders one file.
+type Job func() (model.File, error)
+
+// Each calls do for 0 to n-1, starting them in order, and stops starting them at the first error.
+func Each(ctx context.Context, n int, do func(i int) error) error {
+	group, stopped := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := 0; i < n && stopped.Err() == nil; i++ {
+		group.Go(func() error { return do(i) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+// Run returns the jobs' files, in the order of the jobs.
+func Run(ctx context.Context, jobs []Job) ([]model.File, error) {
+	files := make([]model.File, len(jobs))
+	return files, Each(ctx, len(jobs), func(i int) (err error) {
+		files[i], err = jobs[i]()
+		return err
+	})
+}

@@ -1,0 +1,144 @@
+package kubegen
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/gengo/v2/types"
+
+	"github.com/kindgen/kindgen/internal/gotypes"
+	"github.com/kindgen/kindgen/internal/model"
+)
+
+// imported holds the types of other packages that generated types may use.
+var imported = []reflect.Type{
+	reflect.TypeFor[metav1.TypeMeta](), reflect.TypeFor[metav1.ObjectMeta](), reflect.TypeFor[metav1.ListMeta](),
+	reflect.TypeFor[metav1.Condition](), reflect.TypeFor[metav1.Time](), reflect.TypeFor[metav1.Duration](),
+	reflect.TypeFor[intstr.IntOrString](), reflect.TypeFor[resource.Quantity](),
+	reflect.TypeFor[apiextensionsv1.JSON](), reflect.TypeFor[runtime.RawExtension](),
+}
+
+// universe is the API as code-generator's parser would have read it. That parser runs the go command; this does not.
+type universe struct {
+	types.Universe
+	// declared holds each package's types by import path, sorted by name as the generators expect.
+	declared map[string][]*types.Type
+	kinds    map[*types.Type]*model.Kind
+}
+
+func newUniverse(packages []*gotypes.Package) *universe {
+	u := &universe{Universe: types.Universe{}, declared: map[string][]*types.Type{}, kinds: map[*types.Type]*model.Kind{}}
+	for _, t := range imported {
+		u.reflected(t)
+	}
+	for _, p := range packages {
+		pkg := u.Package(p.ImportPath)
+		pkg.Name, pkg.Dir, pkg.Comments = p.Name, p.Path, p.Markers
+		for _, file := range p.Files {
+			for _, d := range file.Decls {
+				u.declare(pkg, d)
+			}
+		}
+		slices.SortFunc(u.declared[p.ImportPath], func(a, b *types.Type) int { return strings.Compare(a.Name.Name, b.Name.Name) })
+	}
+	return u
+}
+
+func (u *universe) declare(pkg *types.Package, d *gotypes.Decl) {
+	t := pkg.Type(d.Name)
+	// The generators append to SecondClosestCommentLines, from many goroutines, so it must have no spare room.
+	t.Kind, t.SecondClosestCommentLines, t.CommentLines = types.Struct, slices.Clip(d.Markers), d.Doc
+	for _, m := range d.Members {
+		t.Members = append(t.Members, types.Member{Name: m.Name, Embedded: m.Embedded, Tags: m.Tag, CommentLines: m.Doc, Type: u.expr(pkg, m.Type)})
+	}
+	u.declared[pkg.Path] = append(u.declared[pkg.Path], t)
+	if d.Kind != nil {
+		u.kinds[t] = d.Kind
+	}
+}
+
+func (u *universe) expr(pkg *types.Package, e *gotypes.Expr) *types.Type {
+	switch {
+	case e.Elem != nil:
+		return u.composite(e.Op, u.expr(pkg, e.Elem))
+	case e.Import != "":
+		return u.Type(types.Name{Package: e.Import, Name: e.Name})
+	case e.Name[0] >= 'a':
+		return u.Type(types.Name{Name: e.Name})
+	default:
+		return pkg.Type(e.Name)
+	}
+}
+
+var compositeKinds = map[gotypes.Op]types.Kind{gotypes.Pointer: types.Pointer, gotypes.Slice: types.Slice, gotypes.Map: types.Map}
+
+func (u *universe) composite(op gotypes.Op, elem *types.Type) *types.Type {
+	t := u.Type(types.Name{Name: string(op) + elem.Name.String()})
+	t.Kind, t.Elem = compositeKinds[op], elem
+	if op == gotypes.Map {
+		t.Key = types.String
+	}
+	return t
+}
+
+// reflected describes a type that kindgen itself links. Unexported fields count: they decide whether deepcopy may
+// assign a value, which for time.Time it may not.
+func (u *universe) reflected(r reflect.Type) *types.Type {
+	if r.PkgPath() == "" {
+		return u.unnamed(r)
+	}
+	t := u.Type(types.Name{Package: r.PkgPath(), Name: r.Name()})
+	if t.Kind != types.Unknown {
+		return t
+	}
+	switch r.Kind() {
+	case reflect.Struct:
+		t.Kind = types.Struct
+		for f := range r.Fields() {
+			t.Members = append(t.Members, types.Member{Name: f.Name, Embedded: f.Anonymous, Tags: string(f.Tag), Type: u.reflected(f.Type)})
+		}
+	case reflect.Interface:
+		t.Kind = types.Interface
+	default:
+		t.Kind = types.Alias
+		t.Underlying = u.unnamed(r)
+	}
+	u.copyMethods(t, r)
+	return t
+}
+
+func (u *universe) unnamed(r reflect.Type) *types.Type {
+	switch r.Kind() {
+	case reflect.Pointer:
+		return u.composite(gotypes.Pointer, u.reflected(r.Elem()))
+	case reflect.Slice:
+		return u.composite(gotypes.Slice, u.reflected(r.Elem()))
+	case reflect.Map:
+		return u.composite(gotypes.Map, u.reflected(r.Elem()))
+	default:
+		return u.Type(types.Name{Name: r.Kind().String()})
+	}
+}
+
+// copyMethods describes the methods that deepcopy-gen looks for.
+func (u *universe) copyMethods(t *types.Type, r reflect.Type) {
+	method, ok := reflect.PointerTo(r).MethodByName("DeepCopy")
+	if !ok {
+		return
+	}
+	pointer := u.composite(gotypes.Pointer, t)
+	receiver := t
+	if method.Type.Out(0).Kind() == reflect.Pointer {
+		receiver = pointer
+	}
+	t.Methods = map[string]*types.Type{
+		"DeepCopy":     {Kind: types.Func, Signature: &types.Signature{Receiver: receiver, Results: []*types.ParamResult{{Type: receiver}}}},
+		"DeepCopyInto": {Kind: types.Func, Signature: &types.Signature{Receiver: pointer, Parameters: []*types.ParamResult{{Type: pointer}}}},
+	}
+}

@@ -1,0 +1,141 @@
+// Package managed lays a Terraform resource out as a kind: what can be set in spec, and what is not secret in status.
+package managed
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kindgen/kindgen/internal/model"
+)
+
+// ResourceAnnotation holds, on a CRD, the Terraform type that it came from.
+const ResourceAnnotation = "kindgen/resource"
+
+// Build sets the Root and Structs of every kind in the package, whose resources must have their names.
+func Build(p *model.Package) {
+	b := &builder{spec: map[*model.Struct]*model.Struct{}, status: map[*model.Struct]*model.Struct{}, refs: map[string]*model.Struct{}}
+	for _, k := range p.Kinds {
+		b.kind(k)
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.refs)) {
+		p.Shared = append(p.Shared, b.refs[name])
+	}
+}
+
+type builder struct {
+	spec   map[*model.Struct]*model.Struct
+	status map[*model.Struct]*model.Struct
+	refs   map[string]*model.Struct
+	// current is the kind that declares the types made next.
+	current *model.Kind
+}
+
+func object(s *model.Struct) *model.Type { return &model.Type{Form: model.Object, Struct: s} }
+
+func member(json, description string, t *model.Type) *model.Field {
+	return &model.Field{Name: json, JSONName: json, GoName: strings.ToUpper(json[:1]) + json[1:], Description: description, Type: t}
+}
+
+// part is a member that every object of a kind has, so that Go code need not check it for nil.
+func part(json, description string, s *model.Struct, required bool) *model.Field {
+	f := member(json, description, object(s))
+	f.ByValue, f.Required = true, required
+	return f
+}
+
+func (b *builder) kind(k *model.Kind) {
+	r := k.Resource
+	r.Body.Doc = r.Name
+	k.Description = r.Doc()
+	k.Annotations = map[string]string{ResourceAnnotation: r.Name}
+	spec := &model.Struct{Name: k.Name + "Spec", Doc: "is the desired state of " + k.Name + "."}
+	status := &model.Struct{Name: k.Name + "Status", Doc: "is the observed state of " + k.Name + "."}
+	b.current = k
+
+	k.Structs = []*model.Struct{spec}
+	spec.Fields = []*model.Field{part("forProvider", "The settings that the provider is given.", b.parameters(r.Body), true)}
+
+	k.Structs = append(k.Structs, status)
+	generation := member("observedGeneration", "The generation of the object that this status describes.", &model.Type{Form: model.Int})
+	generation.ByValue = true
+	status.Fields = []*model.Field{
+		part("atProvider", "The values that the provider last reported, less its secrets.", b.observation(r.Body), false),
+		member("conditions", "The latest observations of the object's state.",
+			&model.Type{Form: model.List, Elem: &model.Type{Form: model.Condition}, Keys: []string{"type"}}),
+		generation,
+	}
+
+	k.Root = &model.Struct{Name: k.Name, Doc: "is the API for the Terraform resource " + r.Name + ".", Fields: []*model.Field{
+		part("spec", "The desired state.", spec, true),
+		part("status", "The observed state.", status, false),
+	}}
+}
+
+func (b *builder) declare(name, doc string) *model.Struct {
+	s := &model.Struct{Name: name, Doc: doc}
+	b.current.Structs = append(b.current.Structs, s)
+	return s
+}
+
+// parameters returns the part of s that can be set.
+func (b *builder) parameters(s *model.Struct) *model.Struct {
+	if done := b.spec[s]; done != nil {
+		return done
+	}
+	out := b.declare(s.Name, "holds what can be set in "+s.Doc+".")
+	b.spec[s] = out
+	for _, source := range s.Fields {
+		if !source.Settable {
+			continue
+		}
+		f := *source
+		if held := f.Type.Leaf().Struct; held != nil {
+			f.Type = f.Type.WithStruct(b.parameters(held))
+		} else if f.Secret {
+			f.Type = b.secretRefs(f.Type)
+		}
+		out.Fields = append(out.Fields, &f)
+	}
+	return out
+}
+
+// observation returns the part of s that is not secret, with nothing in it that could refuse a provider's value.
+func (b *builder) observation(s *model.Struct) *model.Struct {
+	if done := b.status[s]; done != nil {
+		return done
+	}
+	out := b.declare(s.Twin, "holds what the provider reports in "+s.Doc+".")
+	b.status[s] = out
+	for _, source := range s.Fields {
+		if !observed(source) {
+			continue
+		}
+		f := *source
+		f.Required, f.Type = false, unconstrained(f.Type)
+		if held := f.Type.Leaf().Struct; held != nil {
+			f.Type = f.Type.WithStruct(b.observation(held))
+		}
+		out.Fields = append(out.Fields, &f)
+	}
+	return out
+}
+
+// observed reports whether status has the field. An object is left out when all of its members are.
+func observed(f *model.Field) bool {
+	if members := f.Type.Members(); len(members) > 0 && !f.WriteOnly {
+		return slices.ContainsFunc(members, observed)
+	}
+	return !f.Secret && !f.WriteOnly
+}
+
+func unconstrained(t *model.Type) *model.Type {
+	switch {
+	case t.Elem == nil:
+		return t
+	case t.IsSequence():
+		return &model.Type{Form: model.List, Elem: unconstrained(t.Elem)}
+	default:
+		return &model.Type{Form: t.Form, Elem: unconstrained(t.Elem)}
+	}
+}

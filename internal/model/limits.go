@@ -1,0 +1,37 @@
+package model
+
+import "math"
+
+// Limits is what a value must satisfy, beyond its JSON type, for its Go type to decode it. They hold in status as
+// well as spec, because one stored object that cannot be decoded stops every List and informer.
+type Limits struct {
+	Minimum, Maximum *int64
+	Pattern          string
+}
+
+const (
+	fraction = `(\.[0-9]{1,9})?`
+	// The digit counts keep five terms below the 292 years that a time.Duration holds.
+	belowHours      = `[0-9]{1,7}` + fraction + `m|[0-9]{1,9}` + fraction + `(s|ms|us|µs|ns)`
+	durationPattern = `^-?(0|([0-9]{1,6}` + fraction + `h|` + belowHours + `)(` + belowHours + `){0,4})$`
+	// The date-time format takes a lower-case t or z and offsets that time.Parse refuses.
+	timePattern = `^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$`
+	// The usual pattern takes exponents with a fraction, which do not parse, and ones so long that parsing never ends.
+	quantityPattern = `^[+-]?([0-9]{1,40}(\.[0-9]{0,40})?|\.[0-9]{1,40})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$`
+)
+
+// Limits returns what values of the form must satisfy. An Int needs none: a server refuses what int64 cannot hold.
+func (f Form) Limits() Limits {
+	switch f {
+	case Int32, IntOrString:
+		return Limits{Minimum: new(int64(math.MinInt32)), Maximum: new(int64(math.MaxInt32))}
+	case Duration:
+		return Limits{Pattern: durationPattern}
+	case Time:
+		return Limits{Pattern: timePattern}
+	case Quantity:
+		return Limits{Pattern: quantityPattern}
+	default:
+		return Limits{}
+	}
+}

@@ -1,0 +1,183 @@
+// Package model holds what readers produce and writers consume: resources, their types, and the named API.
+package model
+
+import "github.com/hashicorp/hcl/v2"
+
+// Given is a value written in gen.hcl, with its place there. A nil *Given means that none was written.
+type Given[T any] struct {
+	Value T
+	Range hcl.Range
+}
+
+// Or returns the given value, or fallback if there is none.
+func (g *Given[T]) Or(fallback T) T {
+	if g == nil {
+		return fallback
+	}
+	return g.Value
+}
+
+// Form is what sort of value a Type describes. Its text is its spelling in a type hint.
+type Form string
+
+// The forms.
+const (
+	String      Form = "string"
+	Bool        Form = "bool"
+	Number      Form = "number"
+	Int         Form = "int"
+	Int32       Form = "int32"
+	IntOrString Form = "int_or_string"
+	Quantity    Form = "quantity"
+	Duration    Form = "duration"
+	Time        Form = "time"
+	Any         Form = "any"
+	Object      Form = "object"
+	List        Form = "list"
+	Set         Form = "set"
+	Map         Form = "map"
+	// Condition is metav1.Condition. No hint spells it.
+	Condition Form = "condition"
+)
+
+// Scalars lists the forms that hold one string, number or boolean.
+var Scalars = []Form{String, Bool, Number, Int, Int32, IntOrString, Quantity, Duration, Time}
+
+// Type describes a value. Only Struct.Fields are ever changed in place; a stage that wants another Type makes one.
+type Type struct {
+	Form Form
+	// Elem is the element of a List, Set or Map.
+	Elem *Type
+	// Struct holds an Object's members. An Object without one is free-form.
+	Struct *Struct
+	// MinItems and MaxItems limit a List or Set.
+	MinItems int64
+	MaxItems *int64
+	// Keys names the members that identify an item of a List.
+	Keys []string
+	// MinLength limits a String.
+	MinLength int64
+}
+
+// IsScalar reports whether t holds one string, number or boolean.
+func (t *Type) IsScalar() bool {
+	return t.Elem == nil && t.Form != Any && t.Form != Object && t.Form != Condition
+}
+
+// IsSequence reports whether t is a List or a Set.
+func (t *Type) IsSequence() bool { return t.Form == List || t.Form == Set }
+
+// ListType returns how server-side apply merges t, or nothing if it replaces it whole or t is no list.
+func (t *Type) ListType() string {
+	switch {
+	case len(t.Keys) > 0:
+		return "map"
+	case t.Form == Set && t.Elem.IsScalar():
+		return "set"
+	default:
+		return ""
+	}
+}
+
+// Leaf returns what t holds once every list, set and map is opened.
+func (t *Type) Leaf() *Type {
+	for t.Elem != nil {
+		t = t.Elem
+	}
+	return t
+}
+
+// WithLeaf returns t's lists, sets and maps around another leaf.
+func (t *Type) WithLeaf(leaf *Type) *Type {
+	if t.Elem == nil {
+		return leaf
+	}
+	c := *t
+	c.Elem = t.Elem.WithLeaf(leaf)
+	return &c
+}
+
+// WithStruct returns t's lists, sets and maps around an object with the members of s.
+func (t *Type) WithStruct(s *Struct) *Type {
+	return t.WithLeaf(&Type{Form: Object, Struct: s})
+}
+
+// Members returns the fields of the object at t's leaf, if it is one.
+func (t *Type) Members() []*Field {
+	if s := t.Leaf().Struct; s != nil {
+		return s.Fields
+	}
+	return nil
+}
+
+// String spells t as a type hint would, without members.
+func (t *Type) String() string {
+	if t.Elem != nil {
+		return string(t.Form) + "(" + t.Elem.String() + ")"
+	}
+	return string(t.Form)
+}
+
+// Struct is the members of an object. Readers give each use its own; naming makes equal ones one.
+type Struct struct {
+	// Name is the Go type's name, and Twin that of its mirror in status, where it has one.
+	Name, Twin string
+	// Doc completes a sentence that starts with the Go type's name.
+	Doc    string
+	Fields []*Field
+}
+
+// Field is a member of an object.
+type Field struct {
+	// Name is the source's own name, which gen.hcl paths use.
+	Name        string
+	Type        *Type
+	Description string
+	Deprecated  bool
+	Required    bool
+	// Settable fields are in spec, provided that every field above them is.
+	Settable bool
+	// Secret fields are not in status. On an object it only says that its members inherited it.
+	Secret bool
+	// WriteOnly fields are never reported back.
+	WriteOnly bool
+	// Origin says where Settable and Secret came from, which decides how hints combine with them.
+	Origin Origin
+
+	// Overrides from gen.hcl.
+	GivenJSONName, GivenGoName, GivenTypeName *Given[string]
+
+	// JSONName and GoName are set by naming.
+	JSONName, GoName string
+	// ByValue makes the Go field a value where it would be a pointer.
+	ByValue bool
+}
+
+// Origin is how much a source says about a field.
+type Origin uint8
+
+// The origins.
+const (
+	// Attribute fields carry flags of their own.
+	Attribute Origin = iota
+	// Block fields have no flags: they are settable if a member is.
+	Block
+	// Member fields belong to an object type, where a dump drops every flag, sensitive included.
+	Member
+)
+
+// IsSecretRef reports whether spec holds a reference to a Secret in place of the field's value.
+func (f *Field) IsSecretRef() bool { return f.Secret && f.Type.Leaf().Struct == nil }
+
+// Doc returns the field's description, with a paragraph that says so if it is deprecated.
+func (f *Field) Doc() string { return withDeprecation(f.Description, f.Deprecated, "field") }
+
+func withDeprecation(text string, deprecated bool, what string) string {
+	if !deprecated {
+		return text
+	}
+	if text != "" {
+		text += "\n\n"
+	}
+	return text + "Deprecated: the provider has deprecated this " + what + "."
+}

@@ -1,0 +1,130 @@
+package naming
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kindgen/kindgen/internal/model"
+)
+
+// The Go types for references to Secrets. Every package reserves them, so that a new secret renames nothing.
+const (
+	SecretKeyRef        = "SecretKeyRef"
+	SecretRef           = "SecretRef"
+	ClusterSecretKeyRef = "ClusterSecretKeyRef"
+	ClusterSecretRef    = "ClusterSecretRef"
+)
+
+// scope is a set of names that must differ from each other.
+type scope uint8
+
+const (
+	serverKinds scope = iota
+	serverResources
+	fakeResources
+	apiTypes
+	typedClients
+	clientMethods
+	listers
+	informers
+)
+
+// name is a name in a scope. Case is ignored, since file names and private names are made by lowering it.
+type name struct {
+	scope   scope
+	version string
+	folded  string
+}
+
+// claim is a name as it is spelled.
+type claim struct {
+	name
+	spelled string
+}
+
+func claimsIn(s scope, version string, spelled ...string) []claim {
+	out := make([]claim, len(spelled))
+	for i, text := range spelled {
+		out[i] = claim{name{s, version, strings.ToLower(text)}, text}
+	}
+	return out
+}
+
+// claims holds who has each name in one group. Reserved names have no resource.
+type claims map[name]*model.Resource
+
+func newClaims(folder string, resources []*model.Resource) claims {
+	c := claims{}
+	seen := map[string]bool{}
+	for _, r := range resources {
+		if v := r.Version; !seen[v] {
+			seen[v] = true
+			c.take(nil, claimsIn(apiTypes, v, "GroupName", "GroupVersion", "SchemeGroupVersion", "SchemeBuilder", "AddToScheme", "Resource"))
+			c.take(nil, typeClaims(v, SecretKeyRef, SecretRef, ClusterSecretKeyRef, ClusterSecretRef))
+			c.take(nil, claimsIn(typedClients, v, folder+v+"Interface", folder+v+"Client", "NewForConfig", "NewForConfigOrDie", "NewForConfigAndClient", "setConfigDefaults"))
+			c.take(nil, claimsIn(clientMethods, v, "RESTClient", "Fake", "List", "ResourceIndexer"))
+		}
+	}
+	// kubectl reads a kind called List as a list of other objects.
+	c.take(nil, claimsIn(serverKinds, "", "List"))
+	return c
+}
+
+func (c claims) take(owner *model.Resource, wanted []claim) {
+	for _, w := range wanted {
+		c[w.name] = owner
+	}
+}
+
+// conflict returns the first wanted name that is taken, and by whom.
+func (c claims) conflict(wanted []claim) (spelled string, owner *model.Resource, found bool) {
+	for _, w := range wanted {
+		if owner, taken := c[w.name]; taken {
+			return w.spelled, owner, true
+		}
+	}
+	return "", nil, false
+}
+
+// typeClaims returns the names that Go types take, among them their apply configurations.
+func typeClaims(version string, types ...string) []claim {
+	var out []claim
+	for _, t := range types {
+		out = append(out, claimsIn(apiTypes, version, t, t+"ApplyConfiguration")...)
+	}
+	return out
+}
+
+// pluralClaims returns the names that a kind's plural takes.
+func pluralClaims(kind *model.Kind) []claim {
+	p, v := kind.GoPlural, kind.Resource.Version
+	return slices.Concat(
+		claimsIn(serverResources, "", kind.Plural),
+		claimsIn(typedClients, v, p+"Getter", p, "new"+p),
+		claimsIn(clientMethods, v, p),
+	)
+}
+
+// kindClaims returns every name that a kind takes, in an API server and in the generated packages.
+func kindClaims(kind *model.Kind) []claim {
+	k, v := kind.Name, kind.Resource.Version
+	guess, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: k})
+
+	out := claimsIn(serverKinds, "", k, k+"List")
+	out = append(out, claimsIn(serverResources, "", kind.Singular())...)
+	out = append(out, pluralClaims(kind)...)
+	out = append(out, claimsIn(fakeResources, v, guess.Resource, kind.Singular())...)
+	out = append(out, typeClaims(v, k, k+"List", k+"Spec", k+"Status", k+"Parameters", k+"Observation")...)
+	out = append(out, claimsIn(apiTypes, v, "Extract"+k, "Extract"+k+"From", "Extract"+k+"Status")...)
+	out = append(out, claimsIn(typedClients, v, k+"Interface", k+"Expansion")...)
+	out = append(out, claimsIn(listers, v, k+"Lister", k+"NamespaceLister", "New"+k+"Lister")...)
+	out = append(out, claimsIn(informers, v, k+"IndexInformer", k+"HandlerFuncs", k+"DetailedHandlerFuncs", k+"FilteringHandler",
+		k+"Indexers", "Deleted"+k, "To"+k+"IndexInformer")...)
+	for _, prefix := range []string{"", "Typed", "ToTyped", "New", "NewTyped", "NewFiltered", "NewTypedFiltered"} {
+		out = append(out, claimsIn(informers, v, prefix+k+"Informer")...)
+	}
+	return out
+}

@@ -1,0 +1,106 @@
+package naming
+
+import (
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"strings"
+)
+
+// builtinInitialisms is part of the public contract: adding one renames generated code.
+var builtinInitialisms = strings.Fields(`
+	ACL AMI API ARN ASCII ASN AWS BGP CA CDN CIDR CORS CPU CRL CSR CSS CSV DB DHCP DNS EOF FQDN GCP GID GPU GRPC GUID
+	HTML HTTP HTTPS IAM ID IO IP IPv4 IPv6 JSON JWT KMS LB LDAP MFA MTU NAT NFS OIDC OS PEM QPS RAM RPC SAML SDK SLA
+	SMTP SNI SQL SSH SSL SSO TCP TLS TTL UDP UI UID URI URL UTF8 UUID VLAN VM VPC VPN XML XMPP XSRF XSS YAML`)
+
+func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// Words splits a name at everything but ASCII letters and digits, and at the humps of camel case.
+func Words(name string) []string {
+	var words []string
+	for _, run := range strings.FieldsFunc(name, func(r rune) bool { return r > 'z' || !isUpper(byte(r)) && !isLower(byte(r)) && !isDigit(byte(r)) }) {
+		start := 0
+		for i := 1; i < len(run); i++ {
+			if isUpper(run[i]) && !isUpper(run[i-1]) {
+				words, start = append(words, run[start:i]), i
+			}
+		}
+		words = append(words, run[start:])
+	}
+	return words
+}
+
+// HasPrefix reports whether name starts with the whole words of prefix.
+func HasPrefix(name, prefix string) bool {
+	words, start := Words(name), Words(prefix)
+	return len(start) <= len(words) && slices.Equal(words[:len(start)], start)
+}
+
+func upperFirst(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+
+// speller maps a word in lower case to its spelling in Go names.
+type speller map[string]string
+
+func newSpeller(extra []string) speller {
+	s := speller{}
+	for _, word := range slices.Concat(builtinInitialisms, extra) {
+		s[strings.ToLower(word)] = word
+	}
+	return s
+}
+
+// pascal joins words into a Go name, which may start with a digit or be empty.
+func (s speller) pascal(words []string) string {
+	var b strings.Builder
+	for _, word := range words {
+		lower := strings.ToLower(word)
+		if spelling, ok := s[lower]; ok {
+			b.WriteString(spelling)
+		} else if spelling, ok := s[strings.TrimSuffix(lower, "s")]; ok {
+			b.WriteString(spelling + "s")
+		} else {
+			b.WriteString(upperFirst(word))
+		}
+	}
+	return b.String()
+}
+
+// lowerCamel joins words into a JSON name.
+func lowerCamel(words []string) string {
+	var b strings.Builder
+	for i, word := range words {
+		if word = strings.ToLower(word); i > 0 {
+			word = upperFirst(word)
+		}
+		b.WriteString(word)
+	}
+	return b.String()
+}
+
+// exported puts an X before a name that does not start with a capital letter.
+func exported(name string) string {
+	if name == "" || !isUpper(name[0]) {
+		return "X" + name
+	}
+	return name
+}
+
+// shorten fits name into limit characters. One that is too long ends in a hash of key, so that it stays distinct.
+func shorten(name string, limit int, key string) string {
+	const digits = 6
+	if len(name) <= limit {
+		return name
+	}
+	cut := limit - digits
+	for i := cut; i > limit/2; i-- {
+		if isUpper(name[i]) && !isUpper(name[i-1]) {
+			cut = i
+			break
+		}
+	}
+	h := fnv.New32a()
+	h.Write([]byte(key))
+	return fmt.Sprintf("%s%0*X", name[:cut], digits, h.Sum32()>>8)
+}

@@ -1,0 +1,146 @@
+package output
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+)
+
+// tempPrefix starts the names of this config's temporary files. The go command and kubectl both ignore them.
+func (p *Plan) tempPrefix() string {
+	return fmt.Sprintf(".kindgen-%08x-", crc32.ChecksumIEEE([]byte(p.s.Path)))
+}
+
+// Apply carries the plan out. All that can fail for want of room or permission is tried before any file changes:
+// new content is written beside its place, and then renamed into it. A run that is killed leaves each file old or new.
+func (p *Plan) Apply() error {
+	root, err := os.OpenRoot(p.s.Module.Dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, name := range p.litter {
+		if err := remove(root, name); err != nil {
+			return err
+		}
+	}
+
+	s := &stage{root: root, prefix: fmt.Sprintf("%s%d-", p.tempPrefix(), os.Getpid()), ready: map[string]bool{".": true}}
+	if err := s.fill(p); err != nil {
+		s.discard()
+		return fmt.Errorf("%w. Nothing was changed", err)
+	}
+	if err := s.commit(p); err != nil {
+		s.discard()
+		return fmt.Errorf("%w. Each file is either old or new; the next run will finish the work", err)
+	}
+	return nil
+}
+
+// stage is the temporary files of one run, and the folders made for them.
+type stage struct {
+	root        *os.Root
+	prefix      string
+	temps, made []string
+	ready       map[string]bool
+}
+
+func (s *stage) fill(p *Plan) error {
+	for _, f := range p.Write {
+		if err := s.write(path.Dir(f.Path), f.Content); err != nil {
+			return fmt.Errorf("writing %s: %w", f.Path, cause(err))
+		}
+	}
+	// An empty file shows that a folder lets us remove one.
+	for _, name := range p.Remove {
+		if dir := path.Dir(name); !s.ready[dir] {
+			if err := s.write(dir, nil); err != nil {
+				return fmt.Errorf("removing %s: %w", name, cause(err))
+			}
+		}
+	}
+	return nil
+}
+
+func (s *stage) write(dir string, content []byte) error {
+	if err := s.mkdir(dir); err != nil {
+		return err
+	}
+	s.ready[dir] = true
+	temp := path.Join(dir, fmt.Sprintf("%s%d.tmp", s.prefix, len(s.temps)))
+	s.temps = append(s.temps, temp)
+	return s.root.WriteFile(temp, content, 0o666)
+}
+
+func (s *stage) mkdir(dir string) error {
+	if s.ready[dir] {
+		return nil
+	}
+	if _, err := s.root.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := s.mkdir(path.Dir(dir)); err != nil {
+		return err
+	}
+	s.made = append(s.made, dir)
+	return s.root.Mkdir(dir, 0o777)
+}
+
+func (s *stage) commit(p *Plan) error {
+	for i, f := range p.Write {
+		if err := s.root.Rename(s.temps[i], f.Path); err != nil {
+			return fmt.Errorf("replacing %s: %w", f.Path, cause(err))
+		}
+	}
+	for _, name := range slices.Concat(s.temps[len(p.Write):], p.Remove) {
+		if err := remove(s.root, name); err != nil {
+			return err
+		}
+	}
+	// A killed run may have emptied a folder without removing it, so every empty one goes, not only this run's.
+	for _, dir := range slices.Backward(p.folders) {
+		s.removeIfEmpty(dir)
+	}
+	return nil
+}
+
+// removeIfEmpty removes an empty folder, and the folders above it that this leaves empty.
+func (s *stage) removeIfEmpty(dir string) {
+	for ; dir != "."; dir = path.Dir(dir) {
+		if info, err := s.root.Lstat(dir); err != nil || !info.IsDir() || s.root.Remove(dir) != nil {
+			return
+		}
+	}
+}
+
+// discard removes what is left of the stage. What it cannot remove, the next run will.
+func (s *stage) discard() {
+	for _, name := range slices.Concat(s.temps, reversed(s.made)) {
+		_ = s.root.Remove(name)
+	}
+}
+
+func reversed(names []string) []string {
+	names = slices.Clone(names)
+	slices.Reverse(names)
+	return names
+}
+
+func remove(root *os.Root, name string) error {
+	if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("removing %s: %w", name, cause(err))
+	}
+	return nil
+}
+
+// cause strips the name of a temporary file from an error.
+func cause(err error) error {
+	if inner := errors.Unwrap(err); inner != nil {
+		return inner
+	}
+	return err
+}

@@ -1,0 +1,140 @@
+// Package output brings the files on disk in line with the generated ones. No other package changes the module.
+package output
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+	"syscall"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/header"
+	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/settings"
+)
+
+// Plan is what must change on disk.
+type Plan struct {
+	Write  []model.File
+	Remove []string
+	// Unchanged counts the files that are as they should be.
+	Unchanged int
+
+	s *settings.Settings
+	// litter holds the temporary files that a killed run left, and folders the output folders and all below them.
+	litter, folders []string
+}
+
+// planner reads the module through an os.Root, which follows no link out of it.
+type planner struct {
+	diag.List
+	*Plan
+	root   *os.Root
+	wanted map[string]bool
+}
+
+// NewPlan compares the generated files with the disk. It changes nothing.
+func NewPlan(s *settings.Settings, files []model.File) (*Plan, hcl.Diagnostics) {
+	p := &planner{Plan: &Plan{s: s}, wanted: make(map[string]bool, len(files))}
+	root, err := os.OpenRoot(s.Module.Dir)
+	if err != nil {
+		p.Errorf(nil, "Cannot read the module", "%v.", err)
+		return nil, p.All
+	}
+	defer root.Close()
+	p.root = root
+
+	for _, f := range files {
+		p.wanted[f.Path] = true
+		if !p.compare(f) {
+			break
+		}
+	}
+	if !p.All.HasErrors() {
+		p.findStale(s.Output.APIs, ".go")
+		p.findStale(s.Output.Client, ".go")
+		p.findStale(s.Output.CRDs, ".yaml")
+	}
+	return p.Plan, p.All
+}
+
+// compare plans one file. It returns false if the next ones would only repeat its error.
+func (p *planner) compare(f model.File) bool {
+	info, err := p.root.Lstat(f.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		p.Write = append(p.Write, f)
+		return true
+	}
+	var old []byte
+	if err == nil && info.Mode().IsRegular() {
+		old, err = p.root.ReadFile(f.Path)
+	}
+	switch config := header.Config(f.Path, old); {
+	case errors.Is(err, syscall.ENOTDIR):
+		p.Errorf(nil, "File in the way", "A file stands where %s needs a folder. Move it, or choose other folders in the output block.", f.Path)
+		return false
+	case err != nil:
+		p.Errorf(nil, "Cannot read the output", "%v. Output folders must be readable, and must not link to a place outside the module.", err)
+		return false
+	case bytes.Equal(old, f.Content):
+		p.Unchanged++
+	case config == "":
+		p.Errorf(nil, "File in the way", "kindgen needs to write %s, but what is there does not start with its header. Move or rename it, or choose other folders in the output block.", f.Path)
+	case !p.ours(config):
+		p.Errorf(nil, "File of another config", "%s was generated from %s, and %s would write it too. Give each config its own folders in its output block, or join the two into one.", f.Path, config, p.s.Path)
+		return false
+	default:
+		p.Write = append(p.Write, f)
+	}
+	return true
+}
+
+// ours reports whether this run may change a file from that config: it is this one, or one that was renamed or removed.
+func (p *planner) ours(config string) bool {
+	if config == p.s.Path {
+		return true
+	}
+	_, err := os.Stat(p.s.Module.Abs(config))
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// findStale looks for generated files that are no longer wanted: Go files at any depth, CRDs only in their folder.
+// It passes over what the go command does, so that a copy kept in testdata or another module stays.
+func (p *planner) findStale(top, ext string) {
+	err := fs.WalkDir(p.root.FS(), top, func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && name != top && (ext != ".go" || p.foreign(name)):
+			return fs.SkipDir
+		case entry.IsDir():
+			p.folders = append(p.folders, name)
+		case strings.HasPrefix(entry.Name(), p.tempPrefix()):
+			p.litter = append(p.litter, name)
+		case entry.Type().IsRegular() && path.Ext(name) == ext && !p.wanted[name]:
+			content, err := p.root.ReadFile(name)
+			if config := header.Config(name, content); config != "" && p.ours(config) {
+				p.wanted[name] = true // output folders may nest
+				p.Remove = append(p.Remove, name)
+			}
+			return err
+		}
+		return nil
+	})
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		p.Errorf(nil, "Cannot read the output", "%v.", err)
+	}
+}
+
+func (p *planner) foreign(dir string) bool {
+	if base := path.Base(dir); base == "testdata" || base == "vendor" || base[0] == '.' || base[0] == '_' {
+		return true
+	}
+	_, err := p.root.Lstat(dir + "/go.mod")
+	return err == nil
+}

@@ -1,0 +1,130 @@
+// Package settings holds what gen.hcl says. Package config fills it and hands it to callers sealed.
+package settings
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/kindgen/kindgen/internal/fieldpath"
+	"github.com/kindgen/kindgen/internal/model"
+)
+
+// Sealed carries Settings through the public API without making their fields part of it.
+type Sealed struct{ settings *Settings }
+
+// Seal wraps s.
+func Seal(s *Settings) Sealed { return Sealed{s} }
+
+// Open unwraps what Seal wrapped.
+func Open(s Sealed) *Settings { return s.settings }
+
+// Settings is one gen.hcl.
+type Settings struct {
+	// Files holds the parsed source, for printing diagnostics.
+	Files map[string]*hcl.File
+	// Problems holds what was wrong with it. The other fields hold the rest, so that one run can report everything.
+	Problems hcl.Diagnostics
+	// Partial says that a source block was dropped for its errors, so a name that matches nothing may be right.
+	Partial bool
+
+	Module Module
+	// Path is the config's path in the module.
+	Path        string
+	Providers   []*Provider
+	Resources   []*Resource
+	Groups      []*Group
+	Initialisms []string
+	Output      Output
+}
+
+// Module is the Go module that holds the config.
+type Module struct {
+	// Dir is the absolute path of the folder with go.mod.
+	Dir string
+	// Path is the module's import path.
+	Path string
+}
+
+// Import returns the import path of a folder in the module.
+func (m Module) Import(dir string) string { return path.Join(m.Path, dir) }
+
+// Abs returns where a path in the module is on disk.
+func (m Module) Abs(name string) string { return filepath.Join(m.Dir, filepath.FromSlash(name)) }
+
+// Input is a file that gen.hcl names.
+type Input struct {
+	// Name is as written, and Abs where it is.
+	Name, Abs string
+	Range     hcl.Range
+}
+
+// Selection is a block's include and exclude lists. A nil Include selects everything.
+type Selection struct{ Include, Exclude []Glob }
+
+// Provider is a provider block.
+type Provider struct {
+	Selection
+	Name             model.Given[string]
+	Schema           Input
+	Domain           string
+	Version          string
+	Namespaced       bool
+	GroupByFirstWord bool
+}
+
+// Resource is a resource block.
+type Resource struct {
+	Label                                           Glob
+	Group, Kind, Plural, TrimPrefix, Version, Scope *model.Given[string]
+	ShortNames, Categories                          *model.Given[[]string]
+	Fields                                          []*Field
+}
+
+// Field is a field block.
+type Field struct {
+	Path                                    *fieldpath.Pattern
+	Range                                   hcl.Range
+	Type                                    *model.Given[*model.Type]
+	JSONName, GoName, TypeName, Description *model.Given[string]
+	Omit, Required, Settable, Sensitive     *model.Given[bool]
+}
+
+// Group is a group block.
+type Group struct {
+	Name    model.Given[string]
+	Package *model.Given[string]
+}
+
+// The scopes of a kind.
+const (
+	Namespaced = "Namespaced"
+	Cluster    = "Cluster"
+)
+
+// Generator is one part of the output that can be turned off.
+type Generator string
+
+// The generators.
+const (
+	DeepCopy           Generator = "deepcopy"
+	Clientset          Generator = "clientset"
+	Listers            Generator = "listers"
+	Informers          Generator = "informers"
+	ApplyConfiguration Generator = "applyconfiguration"
+	CRDs               Generator = "crds"
+)
+
+// Output is the output block. Its folders are paths in the module.
+type Output struct {
+	APIs, Client, CRDs string
+	Generators         []Generator
+	MaxCRDBytes        int
+	// Header is the text of the user's header file.
+	Header string
+}
+
+// Has reports whether g is to run.
+func (o Output) Has(g Generator) bool { return slices.Contains(o.Generators, g) }

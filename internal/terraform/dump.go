@@ -1,0 +1,143 @@
+// Package terraform reads the output of `terraform providers schema -json` into the model.
+package terraform
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/textfile"
+)
+
+// The limits of a schema file. The aws provider's has 19 MB and 330,000 objects, nested 50 deep.
+const (
+	maxMiB     = 128
+	maxDepth   = 200
+	maxObjects = 2_000_000
+)
+
+// dump is a schema file. Resources stay undecoded until they are selected.
+type dump struct {
+	FormatVersion string                   `json:"format_version"`
+	Providers     map[string]*providerDump `json:"provider_schemas"`
+
+	// These tell a plan or a state from a schema, which all have a format_version.
+	PlannedValues    json.RawMessage `json:"planned_values"`
+	TerraformVersion json.RawMessage `json:"terraform_version"`
+}
+
+type providerDump struct {
+	Resources map[string]json.RawMessage `json:"resource_schemas"`
+}
+
+// readDump reads a schema file. Errors complete a sentence that starts with the file's name.
+func readDump(path string) (*dump, error) {
+	text, err := textfile.Read(path, maxMiB)
+	if err != nil {
+		return nil, err
+	}
+	switch trimmed := bytes.TrimSpace(text); {
+	case len(trimmed) == 0:
+		return nil, errors.New("is empty")
+	case trimmed[0] != '{':
+		return nil, fmt.Errorf("starts with %q, not with a JSON object; if there are log lines or other text above the JSON, remove them", firstLine(trimmed))
+	}
+	if err := checkSize(text); err != nil {
+		return nil, err
+	}
+	var d dump
+	if err := json.Unmarshal(text, &d); err != nil {
+		return nil, describeJSON(text, err)
+	}
+	switch {
+	case d.Providers == nil && d.PlannedValues != nil:
+		return nil, errors.New("is a Terraform plan, not a provider schema")
+	case d.Providers == nil && d.TerraformVersion != nil:
+		return nil, errors.New("is a Terraform state, not a provider schema")
+	case d.FormatVersion == "":
+		return nil, errors.New("has no format_version, so it is not a provider schema")
+	case (&tfjson.ProviderSchemas{FormatVersion: d.FormatVersion}).Validate() != nil:
+		return nil, fmt.Errorf("has format_version %q, and this kindgen reads %s", d.FormatVersion, tfjson.ProviderSchemasFormatVersionConstraints)
+	case len(d.Providers) == 0:
+		return nil, errors.New("has no provider_schemas, which is what a folder with no required_providers gives")
+	}
+	return &d, nil
+}
+
+func firstLine(text []byte) []byte {
+	line, _, _ := bytes.Cut(text[:min(len(text), 60)], []byte("\n"))
+	return line
+}
+
+// checkSize refuses JSON that would take too long or too much memory to decode.
+func checkSize(text []byte) error {
+	depth, objects, inString := 0, 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case inString && c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+		case inString:
+		case c == '{' || c == '[':
+			if depth++; depth > maxDepth {
+				return fmt.Errorf("is nested more than %d deep on line %d, which is the limit", maxDepth, textfile.Line(text, int64(i)))
+			}
+			if objects++; objects > maxObjects {
+				return fmt.Errorf("has more than %d JSON objects and arrays, which is the limit", maxObjects)
+			}
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
+	return nil
+}
+
+func describeJSON(text []byte, err error) error {
+	if wrongType, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("is not a provider schema: %s on line %d is a JSON %s", wrongType.Field, textfile.Line(text, wrongType.Offset), wrongType.Value)
+	}
+	syntax, ok := errors.AsType[*json.SyntaxError](err)
+	if !ok {
+		return fmt.Errorf("is not a provider schema: %w", err)
+	}
+	line := textfile.Line(text, syntax.Offset-1)
+	switch message := syntax.Error(); {
+	case strings.Contains(message, "unexpected end"), syntax.Offset >= int64(len(text)) && text[len(text)-1] == '\n':
+		return fmt.Errorf("is truncated: the JSON ends early, on line %d", line)
+	case strings.Contains(message, "after top-level value"):
+		return fmt.Errorf("has more text on line %d, after its first JSON value; if there are log lines above or below the schema, remove them", line)
+	default:
+		return fmt.Errorf("is not valid JSON on line %d: %w", line, err)
+	}
+}
+
+// provider returns the provider whose address is, or ends in, name, or else what to say after the file's name.
+func (d *dump) provider(name string) (*providerDump, string) {
+	var found, labels []string
+	addresses := slices.Sorted(maps.Keys(d.Providers))
+	for _, address := range addresses {
+		labels = append(labels, address[strings.LastIndex(address, "/")+1:])
+		if strings.HasSuffix(strings.ToLower("/"+address), strings.ToLower("/"+name)) {
+			found = append(found, address)
+		}
+	}
+	switch len(found) {
+	case 0:
+		return nil, fmt.Sprintf("has no provider %q; the label is the last part of one of its addresses, %q.%s", name, addresses, diag.DidYouMean(name, slices.Values(labels)))
+	case 1:
+		if p := d.Providers[found[0]]; p != nil {
+			return p, ""
+		}
+		return &providerDump{}, ""
+	default:
+		return nil, fmt.Sprintf("has several providers called %q, %q; write more of the address as the label, such as provider %q.", name, found, found[0])
+	}
+}

@@ -1,0 +1,109 @@
+package terraform
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/jobs"
+	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/settings"
+)
+
+const howToDump = "Write it with: terraform providers schema -json > "
+
+// Schema is one provider's part of a schema file.
+type Schema struct {
+	block     *settings.Provider
+	resources map[string]json.RawMessage
+}
+
+// Open reads the schema file of a provider block. It returns nil after an error.
+func Open(p *settings.Provider) (*Schema, hcl.Diagnostics) {
+	var diags diag.List
+	d, err := readDump(p.Schema.Abs)
+	if err != nil {
+		diags.Errorf(&p.Schema.Range, "Cannot read the schema", "%s %v. %s%[1]s", p.Schema.Name, err, howToDump)
+		return nil, diags.All
+	}
+	found, problem := d.provider(p.Name.Value)
+	if found == nil {
+		diags.Errorf(&p.Name.Range, "No such provider", "%s %s", p.Schema.Name, problem)
+		return nil, diags.All
+	}
+	if len(found.Resources) == 0 {
+		diags.Warnf(&p.Name.Range, "No resources", "%s lists no resources for this provider. Data sources do not become kinds.", p.Schema.Name)
+	}
+	return &Schema{block: p, resources: found.Resources}, diags.All
+}
+
+// Names returns the types of all resources, sorted.
+func (s *Schema) Names() []string { return slices.Sorted(maps.Keys(s.resources)) }
+
+// Resources decodes the named resources, leaving out those that it reports.
+func (s *Schema) Resources(ctx context.Context, names []string) ([]*model.Resource, hcl.Diagnostics) {
+	resources := make([]*model.Resource, len(names))
+	errs := make([]error, len(names))
+	var diags diag.List
+	if err := jobs.Each(ctx, len(names), func(i int) error {
+		resources[i], errs[i] = s.resource(names[i])
+		return nil
+	}); err != nil {
+		diags.Errorf(nil, "Stopped", "%v.", err)
+	}
+	for i, err := range errs {
+		if err != nil {
+			diags.Errorf(&s.block.Schema.Range, "Invalid resource schema", "In %s, %q is invalid: %v. %s%[1]s, or leave the resource out with exclude = [%[2]q].",
+				s.block.Schema.Name, names[i], err, howToDump)
+		}
+	}
+	return slices.DeleteFunc(resources, func(r *model.Resource) bool { return r == nil }), diags.All
+}
+
+func (s *Schema) resource(name string) (*model.Resource, error) {
+	schema, err := decode(s.resources[name])
+	if err != nil {
+		return nil, err
+	}
+	if schema.Block == nil {
+		schema.Block = &tfjson.SchemaBlock{}
+	}
+	body, err := blockStruct(schema.Block)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range body.Fields {
+		// SDKv2 gives every resource an id that it calls optional, though setting it does nothing.
+		if attr := schema.Block.Attributes[f.Name]; f.Name == "id" && attr != nil && attr.Computed {
+			f.Settable = false
+		}
+	}
+	return &model.Resource{
+		Name:             name,
+		Description:      schema.Block.Description,
+		Deprecated:       schema.Block.Deprecated,
+		Body:             body,
+		Block:            s.block.Name.Range,
+		Domain:           s.block.Domain,
+		GroupByFirstWord: s.block.GroupByFirstWord,
+		Version:          s.block.Version,
+		Namespaced:       s.block.Namespaced,
+	}, nil
+}
+
+func decode(raw json.RawMessage) (schema tfjson.Schema, err error) {
+	// cty panics on some malformed types, such as an optional member that the object does not have.
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("it has a malformed type (%v)", r)
+		}
+	}()
+	err = json.Unmarshal(raw, &schema)
+	return schema, err
+}

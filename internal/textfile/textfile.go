@@ -1,0 +1,66 @@
+// Package textfile reads a file as people save it into UTF-8 text of bounded size.
+package textfile
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Read returns the text of the file, which may be gzipped and may start with a UTF-8 or UTF-16 byte order mark.
+// Lines end in "\n". Text over limitMiB is refused as soon as that much has been read. Errors complete a sentence
+// that starts with the file's name.
+func Read(path string, limitMiB int64) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, describe(err)
+	}
+	defer f.Close()
+
+	buffered := bufio.NewReader(f)
+	var r io.Reader = buffered
+	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+		if r, err = gzip.NewReader(buffered); err != nil {
+			return nil, describe(err)
+		}
+	}
+	limit := limitMiB << 20
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), limit+1))
+	switch {
+	case err != nil:
+		return nil, describe(err)
+	case int64(len(text)) > limit:
+		return nil, fmt.Errorf("holds more than %d MiB of text, which is the limit", limitMiB)
+	case !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0:
+		return nil, errors.New("is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8")
+	}
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil
+}
+
+func describe(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return errors.New("does not exist")
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("is a truncated gzip file")
+	default:
+		return fmt.Errorf("cannot be read: %w", err)
+	}
+}
+
+// Line returns the number of the line that holds the byte at offset.
+func Line(text []byte, offset int64) int {
+	return 1 + bytes.Count(text[:min(offset, int64(len(text)))], []byte("\n"))
+}

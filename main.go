@@ -1,0 +1,13 @@
+// Kindgen generates a Kubernetes API from a Terraform provider's schema, as gen.hcl describes it.
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/kindgen/kindgen/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
+}
