@@ -37,7 +37,9 @@ const unlimited = math.MaxInt16
 // builder makes schemas from types.
 type builder struct {
 	descriptions bool
-	objects      map[objectKey]schema
+	// shared holds the references to Secrets, which stand for one value and so are no level of their own.
+	shared  []*model.Struct
+	objects map[objectKey]schema
 }
 
 type objectKey struct {
@@ -45,8 +47,8 @@ type objectKey struct {
 	levels  int
 }
 
-func newBuilder(descriptions bool) *builder {
-	return &builder{descriptions: descriptions, objects: map[objectKey]schema{}}
+func newBuilder(p *model.Package, descriptions bool) *builder {
+	return &builder{descriptions: descriptions, shared: p.Shared, objects: map[objectKey]schema{}}
 }
 
 var intOrString = []*schema{{Type: "integer"}, {Type: "string"}}
@@ -77,7 +79,7 @@ func (b *builder) value(t *model.Type, levels int) schema {
 		return schema{Type: "object", AdditionalProperties: new(b.value(t.Elem, levels))}
 	case t.Form == model.Condition:
 		return b.condition()
-	case t.Struct != nil && (levels > 0 || len(t.Struct.Fields) == 0):
+	case t.Struct != nil && (levels > 0 || len(t.Struct.Fields) == 0 || slices.Contains(b.shared, t.Struct)):
 		return b.object(t.Struct, levels)
 	}
 	s, limits := leaves[t.Form], t.Form.Limits()

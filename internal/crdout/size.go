@@ -3,7 +3,6 @@ package crdout
 import (
 	"encoding/json"
 	"fmt"
-	"sort"
 
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/fieldpath"
@@ -41,19 +40,18 @@ func fit(p *model.Package, k *model.Kind, limit int, diags *diag.List) (*manifes
 	tree := measures{}
 	depth := tree.of(k.Resource.Body).depth
 	d := detail{spec: depth, status: depth}
-	// reduce lowers one of d's levels to the most that fits, or to least if none does.
-	reduce := func(levels *int, least int) {
-		*levels = least + sort.Search(max(depth-least, 0), func(i int) bool {
-			*levels = least + i + 1
-			return build(p, k, d).size() > limit
-		})
-	}
-	reduce(&d.status, min(leastStatusLevels, depth))
-	if build(p, k, d).size() > limit {
-		reduce(&d.spec, min(leastSpecLevels, depth))
-	}
+	// One level at a time, because making a level of small objects free-form can even add bytes.
 	m = build(p, k, d)
 	size := m.size()
+	for size > limit && (d.status > leastStatusLevels || d.spec > leastSpecLevels) {
+		if d.status > leastStatusLevels {
+			d.status--
+		} else {
+			d.spec--
+		}
+		m = build(p, k, d)
+		size = m.size()
+	}
 
 	name, advice := k.Resource.Name, "Raise max_crd_bytes in the output block"
 	if path := tree.heaviest(k.Resource.Body); len(path) > 0 {

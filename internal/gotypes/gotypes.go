@@ -34,8 +34,6 @@ type Decl struct {
 	Members      []Member
 	// Kind is the kind whose objects have this type, if there is one.
 	Kind *model.Kind
-	// Struct is what the members came from. A list kind has none.
-	Struct *model.Struct
 }
 
 // Member is a field of a struct.
@@ -92,7 +90,7 @@ func kindDecls(k *model.Kind) []*Decl {
 }
 
 func structDecl(s *model.Struct) *Decl {
-	d := &Decl{Name: s.Name, Doc: typeComment(s.Name + " " + s.Doc), Struct: s}
+	d := &Decl{Name: s.Name, Doc: typeComment(s.Name + " " + s.Doc)}
 	for _, f := range s.Fields {
 		m := Member{Name: f.GoName, Type: exprOf(f.Type), Doc: comment(f.Doc()), Markers: fieldMarkers(f)}
 		// Only what is absent is left out: omitempty would also drop an explicit [] or {}.

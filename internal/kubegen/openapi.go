@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 
 	"k8s.io/kube-openapi/pkg/util"
 
@@ -11,8 +12,9 @@ import (
 	"github.com/kindgen/kindgen/internal/model"
 )
 
-// definition is an OpenAPI v2 schema, with no more than server-side apply needs to merge values. The fake clientset
-// and the Extract functions work from it. One with no type takes any value.
+// definition is an OpenAPI v2 schema, from which the fake clientset and the Extract functions learn how values merge.
+// Left to itself, server-side apply merges objects by key and replaces lists whole, so definitions spell out only the
+// way to the lists that merge by item. Whole ones would be 10 MB for the aws provider, parsed by every user of the fake.
 type definition struct {
 	Ref                  string                 `json:"$ref,omitempty"`
 	Type                 string                 `json:"type,omitempty"`
@@ -25,55 +27,79 @@ type definition struct {
 	PreserveUnknown      bool                   `json:"x-kubernetes-preserve-unknown-fields,omitempty"`
 }
 
-func ref(importPath, name string) *definition {
-	return &definition{Ref: "#/definitions/" + util.ToRESTFriendlyName(importPath+"."+name)}
-}
-
 var text = &definition{Type: "string"}
 
-// metaDefinitions spells out the lists of metav1 that are merged by item, and leaves the other members to be deduced.
-var metaDefinitions = map[string]*definition{
-	"ObjectMeta": {Type: "object", PreserveUnknown: true, Properties: map[string]*definition{
-		"finalizers": {Type: "array", ListType: "set", Items: text},
-		"ownerReferences": {Type: "array", ListType: "map", ListMapKeys: []string{"uid"},
-			Items: &definition{Type: "object", PreserveUnknown: true, MapType: "atomic", Properties: map[string]*definition{"uid": text}}},
-	}},
-	"Condition": {Type: "object", PreserveUnknown: true, Properties: map[string]*definition{"type": text}},
-}
+var objectMeta = &definition{Type: "object", PreserveUnknown: true, Properties: map[string]*definition{
+	"finalizers":      {Type: "array", ListType: "set", Items: text},
+	"ownerReferences": keyedList([]string{"uid"}, "atomic"),
+}}
 
-var scalarTypes = map[model.Form]string{
-	model.String: "string", model.Duration: "string", model.Time: "string", model.Bool: "boolean",
-	model.Number: "number", model.Int: "integer", model.Int32: "integer",
-}
-
-func definitionOf(importPath string, t *model.Type) *definition {
-	switch {
-	case t.IsSequence():
-		return &definition{Type: "array", Items: definitionOf(importPath, t.Elem), ListType: t.ListType(), ListMapKeys: t.Keys}
-	case t.Form == model.Map:
-		return &definition{Type: "object", AdditionalProperties: definitionOf(importPath, t.Elem)}
-	case t.Struct != nil:
-		return ref(importPath, t.Struct.Name)
-	case t.Form == model.Condition:
-		return ref(gotypes.MetaV1, "Condition")
-	default:
-		return &definition{Type: scalarTypes[t.Form]}
+func keyedList(keys []string, mapType string) *definition {
+	item := &definition{Type: "object", PreserveUnknown: true, MapType: mapType, Properties: map[string]*definition{}}
+	for _, key := range keys {
+		item.Properties[key] = &definition{}
 	}
+	return &definition{Type: "array", ListType: "map", ListMapKeys: keys, Items: item}
+}
+
+// document gathers the definitions of an API.
+type document struct {
+	definitions map[string]*definition
+	refs        map[*model.Struct]*definition
+}
+
+func (d *document) define(importPath, name string, def *definition) *definition {
+	name = util.ToRESTFriendlyName(importPath + "." + name)
+	d.definitions[name] = def
+	return &definition{Ref: "#/definitions/" + name}
+}
+
+// value returns the definition of t, or nil if it needs none.
+func (d *document) value(importPath string, t *model.Type) *definition {
+	switch {
+	case t.ListType() == "set":
+		return &definition{Type: "array", ListType: "set", Items: &definition{}}
+	case t.ListType() == "map":
+		list := keyedList(t.Keys, "")
+		if t.Elem.Struct != nil {
+			maps.Copy(list.Items.Properties, d.members(importPath, t.Elem.Struct))
+		}
+		return list
+	case t.Form == model.Map:
+		if elem := d.value(importPath, t.Elem); elem != nil {
+			return &definition{Type: "object", AdditionalProperties: elem}
+		}
+	case t.Struct != nil:
+		if _, done := d.refs[t.Struct]; !done {
+			d.refs[t.Struct] = nil
+			if members := d.members(importPath, t.Struct); len(members) > 0 {
+				d.refs[t.Struct] = d.define(importPath, t.Struct.Name, &definition{Type: "object", PreserveUnknown: true, Properties: members})
+			}
+		}
+		return d.refs[t.Struct]
+	}
+	return nil
+}
+
+func (d *document) members(importPath string, s *model.Struct) map[string]*definition {
+	members := map[string]*definition{}
+	for _, f := range s.Fields {
+		if def := d.value(importPath, f.Type); def != nil {
+			members[f.JSONName] = def
+		}
+	}
+	return members
 }
 
 // writeOpenAPI writes the document for the packages, and closes w.
 func writeOpenAPI(w io.WriteCloser, packages []*gotypes.Package) error {
-	definitions := map[string]*definition{}
-	for name, d := range metaDefinitions {
-		definitions[util.ToRESTFriendlyName(gotypes.MetaV1+"."+name)] = d
-	}
+	d := &document{definitions: map[string]*definition{}, refs: map[*model.Struct]*definition{}}
+	metadata := d.define(gotypes.MetaV1, "ObjectMeta", objectMeta)
 	for _, p := range packages {
-		for _, file := range p.Files {
-			for _, decl := range file.Decls {
-				if decl.Struct != nil {
-					definitions[util.ToRESTFriendlyName(p.ImportPath+"."+decl.Name)] = structDefinition(p.ImportPath, decl)
-				}
-			}
+		for _, k := range p.Kinds {
+			members := d.members(p.ImportPath, k.Root)
+			members["metadata"] = metadata
+			d.define(p.ImportPath, k.Root.Name, &definition{Type: "object", PreserveUnknown: true, Properties: members})
 		}
 	}
 	type info struct {
@@ -85,17 +111,6 @@ func writeOpenAPI(w io.WriteCloser, packages []*gotypes.Package) error {
 		Info        info                   `json:"info"`
 		Paths       struct{}               `json:"paths"`
 		Definitions map[string]*definition `json:"definitions"`
-	}{Swagger: "2.0", Info: info{"API", "1"}, Definitions: definitions})
+	}{Swagger: "2.0", Info: info{"API", "1"}, Definitions: d.definitions})
 	return errors.Join(err, w.Close())
-}
-
-func structDefinition(importPath string, decl *gotypes.Decl) *definition {
-	d := &definition{Type: "object", Properties: map[string]*definition{}}
-	for _, f := range decl.Struct.Fields {
-		d.Properties[f.JSONName] = definitionOf(importPath, f.Type)
-	}
-	if decl.Kind != nil {
-		d.Properties["apiVersion"], d.Properties["kind"], d.Properties["metadata"] = text, text, ref(gotypes.MetaV1, "ObjectMeta")
-	}
-	return d
 }

@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gobuffalo/flect"
-
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/model"
 )
@@ -74,31 +72,6 @@ func (n *namer) spell(c *candidate) {
 	c.Name = r.GivenKind.Or(shorten(exported(n.pascal(c.words[c.cut:])), maxKind-len(suffix), r.Name) + suffix)
 	c.Plural = r.GivenPlural.Or(pluralOf(c.Name))
 	c.GoPlural = goPlural(c.Name, c.Plural)
-}
-
-func pluralOf(kind string) string {
-	// Only the last word counts, or flect would take the end of "Prices" for "ices".
-	words := Words(kind)
-	last := words[len(words)-1]
-	stem := strings.TrimSuffix(kind, last)
-	plural := flect.Pluralize(strings.ToLower(last))
-	if upper := strings.ToUpper(last); last == upper && !strings.HasSuffix(upper, "S") {
-		plural = last + "s"
-	}
-	if plural = strings.ToLower(stem + plural); len(plural) > maxLabel {
-		return strings.ToLower(kind) + "s"
-	}
-	return plural
-}
-
-// goPlural spells a plural with the kind's capitals, as far as the two agree.
-func goPlural(kind, plural string) string {
-	plural = alphanumeric(plural)
-	same := 0
-	for same < min(len(kind), len(plural)) && strings.EqualFold(kind[same:same+1], plural[same:same+1]) {
-		same++
-	}
-	return upperFirst(kind[:same] + plural[same:])
 }
 
 // kinds names the resources of one group. Overrides come first, then every usual name, the shorter before the longer,

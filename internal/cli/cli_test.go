@@ -1,0 +1,64 @@
+package cli_test
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/kindgen/kindgen/internal/testkit"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files")
+
+var disk = Resource("acme_disk", Attr("size", "number", "required"), Block("listeners", "list", 0, 0, Attr("port", "number", "optional")))
+
+func TestUsage(t *testing.T) {
+	p := New(t, Provider(), Schema(disk))
+	for _, args := range [][]string{{"--nope"}, {"generat"}, {"generate", "extra"}, {"version", "--strict"}, {"--config"}} {
+		if r := p.Run(args...); r.Code != 2 || !strings.Contains(r.Stderr, "Usage:") || p.Has("apis") {
+			t.Errorf("%q: exit %d\n%s", args, r.Code, r.Stderr)
+		}
+	}
+	if r := p.Run("version"); r.Code != 0 || !strings.HasPrefix(r.Stdout, "kindgen ") {
+		t.Errorf("version: %+v", r)
+	}
+	if r := p.Run("generate"); r != (Result{Stdout: "kindgen: 1 kind; 36 files written, 0 removed, 0 unchanged\n"}) {
+		t.Errorf("generate: %+v", r)
+	}
+}
+
+func TestStrictMakesWarningsErrors(t *testing.T) {
+	p := New(t, Provider(`exclude = ["none_*"]`), Schema(disk))
+	r := p.Run("--strict")
+	if r.Code != 1 || p.Has("apis") {
+		t.Errorf("exit %d, wrote %q", r.Code, p.Glob("*"))
+	}
+	Contains(t, r.Stderr, "Error: Pattern matches nothing")
+}
+
+// Each folder of testdata holds a gen.hcl, perhaps a schema, and what kindgen prints for them.
+func TestDiagnostics(t *testing.T) {
+	cases, err := os.ReadDir("testdata")
+	Must(t, err)
+	for _, c := range cases {
+		t.Run(c.Name(), func(t *testing.T) {
+			dir := filepath.Join("testdata", c.Name())
+			p := New(t, Provider(), Schema(disk))
+			p.Generate()
+			inputs, err := os.ReadDir(dir)
+			Must(t, err)
+			for _, input := range inputs {
+				p.Write(input.Name(), Project{T: t, Dir: dir}.Read(input.Name()))
+			}
+			p.Refuse()
+			got := p.Run().Stderr
+			if *update {
+				Must(t, os.WriteFile(filepath.Join(dir, "stderr.golden"), []byte(got), 0o644))
+			} else if want := p.Read("stderr.golden"); got != want {
+				t.Errorf("got:\n%s\nwant:\n%s", got, want)
+			}
+		})
+	}
+}

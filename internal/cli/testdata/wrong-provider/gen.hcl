@@ -1,0 +1,4 @@
+provider "acmee" {
+  schema = "schema.json"
+  domain = "acme.example.com"
+}
