@@ -37,6 +37,7 @@ func newUniverse(packages []*gotypes.Package) *universe {
 	for _, t := range imported {
 		u.reflected(t)
 	}
+	u.handWrittenCopies()
 	for _, p := range packages {
 		pkg := u.Package(p.ImportPath)
 		pkg.Name, pkg.Dir, pkg.Comments = p.Name, p.Path, p.Markers
@@ -109,7 +110,6 @@ func (u *universe) reflected(r reflect.Type) *types.Type {
 		t.Kind = types.Alias
 		t.Underlying = u.unnamed(r)
 	}
-	u.copyMethods(t, r)
 	return t
 }
 
@@ -126,19 +126,14 @@ func (u *universe) unnamed(r reflect.Type) *types.Type {
 	}
 }
 
-// copyMethods describes the methods that deepcopy-gen looks for.
-func (u *universe) copyMethods(t *types.Type, r reflect.Type) {
-	method, ok := reflect.PointerTo(r).MethodByName("DeepCopy")
-	if !ok {
-		return
+// handWrittenCopies describes the copy methods that deepcopy-gen would find on imported types. It does not see
+// generated ones, which are behind a build constraint, and takes those for granted.
+func (u *universe) handWrittenCopies() {
+	method := func(name string, s *types.Signature) map[string]*types.Type {
+		return map[string]*types.Type{name: {Kind: types.Func, Signature: s}}
 	}
-	pointer := u.composite(gotypes.Pointer, t)
-	receiver := t
-	if method.Type.Out(0).Kind() == reflect.Pointer {
-		receiver = pointer
-	}
-	t.Methods = map[string]*types.Type{
-		"DeepCopy":     {Kind: types.Func, Signature: &types.Signature{Receiver: receiver, Results: []*types.ParamResult{{Type: receiver}}}},
-		"DeepCopyInto": {Kind: types.Func, Signature: &types.Signature{Receiver: pointer, Parameters: []*types.ParamResult{{Type: pointer}}}},
-	}
+	quantity, time := u.reflected(reflect.TypeFor[resource.Quantity]()), u.reflected(reflect.TypeFor[metav1.Time]())
+	pointer := u.composite(gotypes.Pointer, time)
+	quantity.Methods = method("DeepCopy", &types.Signature{Receiver: quantity, Results: []*types.ParamResult{{Type: quantity}}})
+	time.Methods = method("DeepCopyInto", &types.Signature{Receiver: pointer, Parameters: []*types.ParamResult{{Type: pointer}}})
 }

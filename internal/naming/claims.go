@@ -18,6 +18,12 @@ const (
 	ClusterSecretRef    = "ClusterSecretRef"
 )
 
+// reservedKinds mean something else: List to kubectl, the next to every scheme, which has them in every group, and the
+// last to the fake clientset, which will not store them.
+var reservedKinds = strings.Fields(`List
+	WatchEvent ListOptions GetOptions DeleteOptions CreateOptions UpdateOptions PatchOptions
+	Status PodLogOptions PodExecOptions PodAttachOptions PodPortForwardOptions PodProxyOptions NodeProxyOptions ServiceProxyOptions`)
+
 // scope is a set of names that must differ from each other.
 type scope uint8
 
@@ -66,10 +72,10 @@ func newClaims(folder string, resources []*model.Resource) claims {
 			c.take(nil, typeClaims(v, SecretKeyRef, SecretRef, ClusterSecretKeyRef, ClusterSecretRef))
 			c.take(nil, claimsIn(typedClients, v, folder+v+"Interface", folder+v+"Client", "NewForConfig", "NewForConfigOrDie", "NewForConfigAndClient", "setConfigDefaults"))
 			c.take(nil, claimsIn(clientMethods, v, "RESTClient", "Fake", "List", "ResourceIndexer"))
+			c.take(nil, claimsIn(informers, v, "TypedInformer"))
 		}
 	}
-	// kubectl reads a kind called List as a list of other objects.
-	c.take(nil, claimsIn(serverKinds, "", "List"))
+	c.take(nil, claimsIn(serverKinds, "", reservedKinds...))
 	return c
 }
 

@@ -1,0 +1,29 @@
+GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+MODULES := . e2e e2e/example
+
+.PHONY: build generate test quick corpus fuzz bench lint
+
+build: ## Build bin/kindgen.
+	go build -o bin/ .
+
+generate: ## Regenerate the example repository.
+	cd e2e/example && go generate ./...
+
+test: quick ## Run the tests that need only Go.
+	cd e2e && go test -count=1 -timeout 40m ./...
+
+quick: ## Run the tests of the root module.
+	go test ./...
+
+corpus: ## Generate, compile and install every provider in ../shared/corpus.
+	cd e2e && KINDGEN_TEST_CORPUS=all go test -count=1 -timeout 3h -run '^TestCorpus$$' -v .
+
+fuzz: ## Fuzz each of our parsers for a while.
+	go test ./config -run '^$$' -fuzz FuzzTypeExpression -fuzztime 30s
+	go test ./internal/fieldpath -run '^$$' -fuzz FuzzParse -fuzztime 30s
+
+bench: ## Run the benchmarks.
+	cd e2e && go test -run '^$$' -bench . -timeout 40m .
+
+lint: ## Type-check and lint every module.
+	set -e; for m in $(MODULES); do (cd $$m && go build ./... && go vet ./... && $(GOLANGCI_LINT) run ./...); done

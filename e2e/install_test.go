@@ -1,0 +1,64 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	. "github.com/kindgen/kindgen/internal/testkit"
+)
+
+// readmeScript returns the commands that the README gives after a comment with this name.
+func readmeScript(t *testing.T, name string) string {
+	t.Helper()
+	m := regexp.MustCompile("(?s)<!-- " + name + " -->\n```sh\n(.*?)```").FindStringSubmatch(checkout(t, "..").Read("README.md"))
+	if m == nil {
+		t.Fatalf("the README has no commands marked %q", name)
+	}
+	return m[1]
+}
+
+// repository returns a git repository that holds the root module as it is on disk, committed or not.
+func repository(t *testing.T) Project {
+	t.Helper()
+	root, repo := checkout(t, ".."), Project{T: t, Dir: t.TempDir()}
+	for _, name := range []string{"go.mod", "go.sum", "main.go"} {
+		repo.Write(name, root.Read(name))
+	}
+	for _, dir := range []string{"config", "generator", "internal", "templates"} {
+		Must(t, os.CopyFS(repo.Path(dir), os.DirFS(root.Path(dir))))
+	}
+	run(repo, "git", "init", "--quiet", "--initial-branch=main")
+	run(repo, "git", "add", ".")
+	// With a fixed date, the same source is the same version, so runs do not pile up in the module cache.
+	run(repo, "GIT_AUTHOR_DATE=2026-01-01T00:00:00Z", "GIT_COMMITTER_DATE=2026-01-01T00:00:00Z",
+		"git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false", "commit", "--quiet", "-m", "Snapshot")
+	return repo
+}
+
+func TestInstallsAsTheReadmeSays(t *testing.T) {
+	repo := repository(t)
+	for name, generate := range map[string]string{"install-binary": "kindgen", "install-tool": "go tool kindgen"} {
+		t.Run(name, func(t *testing.T) {
+			p, home := exampleInputs(Project{T: t, Dir: t.TempDir()}), t.TempDir()
+			p.Write("generate.go", "package acme\n\n//go:generate "+generate+"\n")
+			script := "go mod init example.com/outside\n" + readmeScript(t, name) + readmeScript(t, "generate") + "go build ./...\n"
+			out := run(p, "KINDGEN="+repo.Dir, "GOBIN="+home, "PATH="+home+string(filepath.ListSeparator)+os.Getenv("PATH"),
+				"GIT_CONFIG_GLOBAL="+filepath.Join(home, "gitconfig"), "sh", "-ec", script)
+			Contains(t, out, "files written")
+			if !p.Has("client/clientset/versioned/clientset.go") {
+				t.Errorf("nothing was generated:\n%s", out)
+			}
+			for _, heavy := range []string{"etcd", "controller-runtime", "k8s.io/apiserver"} {
+				if strings.Contains(p.Read("go.mod"), heavy) {
+					t.Errorf("the user's go.mod has %s", heavy)
+				}
+			}
+			if name == "install-tool" {
+				Contains(t, run(p, "go", "tool", "kindgen", "version"), "kindgen v0.0.0-20260101000000-")
+			}
+		})
+	}
+}

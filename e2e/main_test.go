@@ -1,0 +1,97 @@
+// Package e2e tests kindgen with the real thing: the compiler, an API server, controller-gen and the stock generators.
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"sync"
+	"testing"
+
+	"github.com/kindgen/kindgen/e2e/internal/server"
+	. "github.com/kindgen/kindgen/internal/testkit"
+)
+
+// cleanups run when all tests have.
+var cleanups []func() error
+
+func TestMain(m *testing.M) {
+	code := m.Run()
+	for _, cleanup := range cleanups {
+		if err := cleanup(); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			code = 1
+		}
+	}
+	os.Exit(code)
+}
+
+var startShared = sync.OnceValues(func() (*server.Server, error) {
+	s, err := server.Start()
+	if err == nil {
+		cleanups = append(cleanups, s.Stop)
+	}
+	return s, err
+})
+
+// apiServer returns the server that tests share. Each keeps to API groups of its own.
+func apiServer(t testing.TB) *server.Server {
+	t.Helper()
+	s, err := startShared()
+	Must(t, err)
+	return s
+}
+
+var buildBinary = sync.OnceValues(func() (string, error) {
+	dir, err := os.MkdirTemp("", "kindgen-bin-")
+	if err != nil {
+		return "", err
+	}
+	cleanups = append(cleanups, func() error { return os.RemoveAll(dir) })
+	build := exec.Command("go", "build", "-o", dir+string(filepath.Separator), ".")
+	build.Dir = ".."
+	if out, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w\n%s", err, out)
+	}
+	return filepath.Join(dir, "kindgen"), os.Chmod(dir, 0o755)
+})
+
+// binary returns the path of a built kindgen.
+func binary(t testing.TB) string {
+	t.Helper()
+	path, err := buildBinary()
+	Must(t, err)
+	return path
+}
+
+// checkout returns a folder of this repository, by its path from e2e.
+func checkout(t testing.TB, dir string) Project {
+	t.Helper()
+	abs, err := filepath.Abs(dir)
+	Must(t, err)
+	return Project{T: t, Dir: abs}
+}
+
+// shared returns the folder of other people's schemas and of the cases, which lies beside the checkout.
+func shared(t testing.TB) Project {
+	t.Helper()
+	p := checkout(t, "../../shared")
+	if !p.Has("cases") {
+		Skip(t, "this test reads ../shared, beside the checkout, which is not there")
+	}
+	return p
+}
+
+// seed returns the seed of the property tests.
+func seed(t testing.TB) uint64 {
+	t.Helper()
+	text := os.Getenv("KINDGEN_TEST_SEED")
+	if text == "" {
+		return 1
+	}
+	n, err := strconv.ParseUint(text, 10, 64)
+	Must(t, err)
+	return n
+}

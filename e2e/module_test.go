@@ -1,0 +1,98 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/kindgen/kindgen/e2e/internal/server"
+	"github.com/kindgen/kindgen/e2e/roundtrip"
+	. "github.com/kindgen/kindgen/internal/testkit"
+)
+
+// newModule returns a scratch module with this one's requirements and tools, so that what is generated in it builds.
+func newModule(t testing.TB) Project {
+	t.Helper()
+	here := checkout(t, ".")
+	file, err := modfile.Parse("go.mod", []byte(here.Read("go.mod")), nil)
+	Must(t, err)
+	for _, r := range file.Replace {
+		Must(t, file.AddReplace(r.Old.Path, "", here.Path(r.New.Path), ""))
+	}
+	Must(t, file.AddRequire(file.Module.Mod.Path, "v0.0.0"))
+	Must(t, file.AddReplace(file.Module.Mod.Path, "", here.Dir, ""))
+	Must(t, file.AddModuleStmt(Module))
+	text, err := file.Format()
+	Must(t, err)
+	p := Project{T: t, Dir: t.TempDir()}
+	p.Write("go.mod", string(text))
+	p.Write("go.sum", here.Read("go.sum"))
+	return p
+}
+
+// provider returns a provider block for a schema anywhere, in the groups below name.example.com.
+func provider(label, schema, name string, lines ...string) string {
+	return fmt.Sprintf("provider %q {\nschema = %q\ndomain = \"%s.example.com\"\n%s\n}\n", label, schema, name, strings.Join(lines, "\n"))
+}
+
+// command returns a command to run in the project. Leading arguments with an = are environment variables.
+func command(p Project, args ...string) *exec.Cmd {
+	env := os.Environ()
+	for strings.Contains(args[0], "=") {
+		env, args = append(env, args[0]), args[1:]
+	}
+	cmd := exec.CommandContext(p.T.Context(), args[0], args[1:]...)
+	cmd.Dir, cmd.Env = p.Dir, append(env, "PWD="+p.Dir)
+	return cmd
+}
+
+// run runs a command, which must succeed, and returns what it printed.
+func run(p Project, args ...string) string {
+	p.T.Helper()
+	cmd := command(p, args...)
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		p.T.Fatalf("%.200s: %v\n%.8000s", cmd, err, out)
+	}
+	return string(out)
+}
+
+// connection returns the environment variable that leads a program to the server.
+func connection(t testing.TB, s *server.Server) string {
+	t.Helper()
+	text, err := json.Marshal(roundtrip.Connection{Host: s.Config.Host, Token: s.Config.BearerToken, TLS: s.Config.TLSClientConfig})
+	Must(t, err)
+	return roundtrip.ServerVariable + "=" + string(text)
+}
+
+// drive runs a test from testdata/drivers against the code generated at the root of a module.
+func drive(p Project, name string) {
+	p.T.Helper()
+	p.Write("driver/driver_test.go", checkout(p.T, "testdata/drivers").Read(name+"/driver_test.go"))
+	Contains(p.T, run(p, connection(p.T, apiServer(p.T)), "go", "test", "-count=1", "-v", "./driver"), "--- PASS")
+	// A driver compiles only here, so this is where it is linted.
+	if linter := os.Getenv("KINDGEN_TEST_LINTER"); linter != "" {
+		run(p, linter, "run", "--config", checkout(p.T, "..").Path(".golangci.yml"), "./driver")
+	}
+}
+
+// typeCheck checks every package of a module in process, which for very many small ones is quicker than the compiler.
+func typeCheck(p Project) {
+	p.T.Helper()
+	loaded, err := packages.Load(&packages.Config{Dir: p.Dir, Mode: packages.LoadAllSyntax}, "./...")
+	Must(p.T, err)
+	if len(loaded) == 0 {
+		p.T.Fatal("there is no package")
+	}
+	for pkg := range packages.Postorder(loaded) {
+		if len(pkg.Errors) > 0 {
+			p.T.Fatalf("%s: %v", pkg, pkg.Errors)
+		}
+	}
+}
