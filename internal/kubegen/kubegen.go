@@ -128,7 +128,7 @@ func (r *run) planApplyConfigurations() error {
 	if err != nil {
 		return fmt.Errorf("apply configurations need a temporary file (TMPDIR says where): %w", err)
 	}
-	defer os.Remove(file.Name())
+	defer func() { _ = os.Remove(file.Name()) }()
 	if err := writeOpenAPI(file, r.packages); err != nil {
 		return fmt.Errorf("apply configurations need a temporary file (TMPDIR says where): %w", err)
 	}

@@ -111,7 +111,7 @@ func (n *namer) folders(groups []string, blocks []*settings.Group, complete bool
 				return false
 			}
 			folders[group], owners[folder] = folder, group
-			if first := alphanumeric(group[:strings.Index(group, ".")]); folder != first {
+			if first := alphanumeric(strings.Split(group, ".")[0]); folder != first {
 				why := FolderProblem(first)
 				if why == "" {
 					why = "Another group clashes with it."
