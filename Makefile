@@ -15,8 +15,8 @@ test: quick ## Run the tests that need only Go.
 quick: ## Run the tests of the root module.
 	go test ./...
 
-corpus: ## Generate, compile and install every provider in ../shared/corpus.
-	cd e2e && KINDGEN_TEST_CORPUS=all go test -count=1 -timeout 3h -run '^TestCorpus$$' -v .
+corpus: ## Generate, compile and install everything in ../shared/corpus.
+	cd e2e && KINDGEN_TEST_CORPUS=all go test -count=1 -timeout 3h -run '^Test(Corpus|EachOperatorAlone)$$' -v .
 
 fuzz: ## Fuzz each of our parsers for a while.
 	go test ./config -run '^$$' -fuzz FuzzTypeExpression -fuzztime 30s

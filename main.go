@@ -1,4 +1,4 @@
-// Kindgen generates a Kubernetes API from a Terraform provider's schema, as gen.hcl describes it.
+// Kindgen generates a Kubernetes API from a Terraform provider's schema or from CRDs, as gen.hcl describes it.
 package main
 
 import (

@@ -50,6 +50,23 @@ func (d *decoder) provider(block *hcl.Block) {
 	}
 }
 
+func (d *decoder) crds(block *hcl.Block) {
+	before := len(d.All)
+	b := d.open(block.Body, []string{"files", "include", "exclude"})
+	if b.Attributes["files"] == nil {
+		d.Errorf(&block.DefRange, "Missing required argument", "A crds block needs files. Write, for example, files = [\"crds/*.yaml\"].")
+	}
+	source := &settings.CRDSource{Name: label(block), Selection: settings.Selection{Include: b.globs("include"), Exclude: b.globs("exclude")}}
+	for _, file := range b.items("files", nil) {
+		source.Files = append(source.Files, d.input(file))
+	}
+	if len(d.All) > before {
+		d.s.Partial = true
+		return
+	}
+	d.s.CRDSources = append(d.s.CRDSources, source)
+}
+
 func (d *decoder) resource(block *hcl.Block) {
 	b := d.open(block.Body,
 		[]string{"group", "kind", "plural", "short_names", "categories", "scope", "api_version", "trim_prefix"},
@@ -79,7 +96,7 @@ func (d *decoder) resource(block *hcl.Block) {
 }
 
 func (d *decoder) field(block *hcl.Block) *settings.Field {
-	b := d.open(block.Body, []string{"type", "name", "go_name", "type_name", "omit", "required", "settable", "sensitive", "description"})
+	b := d.open(block.Body, []string{"type", "name", "go_name", "type_name", "go_type", "omit", "required", "settable", "sensitive", "description"})
 	f := &settings.Field{
 		Range:       block.LabelRanges[0],
 		JSONName:    b.text("name", validJSONName),
@@ -95,6 +112,9 @@ func (d *decoder) field(block *hcl.Block) *settings.Field {
 		if t := d.typeExpr(attr.Expr); t != nil {
 			f.Type = &model.Given[*model.Type]{Value: t, Range: attr.Expr.Range()}
 		}
+	}
+	if name := b.text("go_type", validGoType); name != nil {
+		f.GoType = &model.Given[model.GoType]{Value: splitGoType(name.Value), Range: name.Range}
 	}
 	var err error
 	if f.Path, err = fieldpath.Parse(block.Labels[0]); err != nil {

@@ -2,6 +2,7 @@
 package config
 
 import (
+	"errors"
 	"path/filepath"
 
 	"github.com/hashicorp/hcl/v2"
@@ -53,7 +54,11 @@ func (d *decoder) parse(path string) hcl.Body {
 	name := filepath.ToSlash(filepath.Clean(path))
 	text, err := textfile.Read(path, maxMiB)
 	if err != nil {
-		d.Errorf(nil, "Cannot read the config", "%s %v. Run kindgen in the folder that holds gen.hcl, or name the file with --config.", name, err)
+		advice := ""
+		if errors.Is(err, textfile.ErrMissing) {
+			advice = " Run kindgen in the folder that holds gen.hcl, or name the file with --config."
+		}
+		d.Errorf(nil, "Cannot read the config", "%s %v.%s", name, err, advice)
 		return nil
 	}
 	d.s.Files[name] = &hcl.File{Bytes: text}
@@ -72,6 +77,7 @@ func (d *decoder) parse(path string) hcl.Body {
 func (d *decoder) file(body hcl.Body) {
 	top := d.open(body, nil,
 		hcl.BlockHeaderSchema{Type: "provider", LabelNames: []string{"name"}},
+		hcl.BlockHeaderSchema{Type: "crds", LabelNames: []string{"name"}},
 		hcl.BlockHeaderSchema{Type: "resource", LabelNames: []string{"name"}},
 		hcl.BlockHeaderSchema{Type: "group", LabelNames: []string{"name"}},
 		hcl.BlockHeaderSchema{Type: "naming"},
@@ -82,6 +88,8 @@ func (d *decoder) file(body hcl.Body) {
 		switch block.Type {
 		case "provider":
 			d.provider(block)
+		case "crds":
+			d.crds(block)
 		case "resource":
 			d.resource(block)
 		case "group":
@@ -91,10 +99,10 @@ func (d *decoder) file(body hcl.Body) {
 	d.naming(d.only(top, "naming"))
 	d.output(d.only(top, "output"))
 
-	if len(d.s.Providers) == 0 && !d.s.Partial {
+	if len(d.s.Providers)+len(d.s.CRDSources) == 0 && !d.s.Partial {
 		d.s.Partial = true
 		d.Errorf(body.MissingItemRange().Ptr(), "Nothing to generate from",
-			"The config has no provider block. Write one:\n\n  provider \"acme\" {\n    schema = \"schema.json\"\n    domain = \"acme.example.com\"\n  }")
+			"The config has no provider or crds block. Write one, such as:\n\n  provider \"acme\" {\n    schema = \"schema.json\"\n    domain = \"acme.example.com\"\n  }")
 	}
 }
 

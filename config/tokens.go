@@ -30,6 +30,11 @@ func (d *decoder) checkTokens(text []byte, name string) bool {
 		case hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
 			d.Errorf(&t.Range, "Not a plain value", "A config has no variables or templates. For these characters as text, write %s.", string(t.Bytes[:1])+string(t.Bytes[:2]))
 			return false
+		case hclsyntax.TokenInvalid:
+			if c := t.Bytes[0]; c < ' ' || c > '~' {
+				d.Errorf(&t.Range, "Invalid character", "%+q cannot stand outside quotes. Write plain spaces, line ends and quotes.", t.Bytes)
+				return false
+			}
 		case hclsyntax.TokenMinus:
 			plain = tokens[i+1].Type == hclsyntax.TokenNumberLit && previous != hclsyntax.TokenNumberLit
 		case hclsyntax.TokenIdent:

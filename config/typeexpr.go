@@ -1,11 +1,13 @@
 package config
 
 import (
+	"go/types"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
+	"golang.org/x/mod/module"
 
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/model"
@@ -23,7 +25,7 @@ var typeWords = func() (words []string) {
 func (d *decoder) typeExpr(expr hcl.Expression) *model.Type {
 	word := hcl.ExprAsKeyword(expr)
 	if slices.Contains(typeWords, word) {
-		return &model.Type{Form: model.Form(word)}
+		return &model.Type{Form: model.Form(word), Limits: model.Form(word).Limits()}
 	}
 	if call, diags := hcl.ExprCall(expr); !diags.HasErrors() {
 		word = call.Name
@@ -88,4 +90,23 @@ func (d *decoder) objectExpr(expr hcl.Expression) *model.Type {
 	}
 	slices.SortFunc(s.Fields, func(a, b *model.Field) int { return strings.Compare(a.Name, b.Name) })
 	return &model.Type{Form: model.Object, Struct: s}
+}
+
+func splitGoType(name string) model.GoType {
+	dot := strings.LastIndex(name, ".")
+	return model.GoType{Import: name[:max(dot, 0)], Name: name[dot+1:]}
+}
+
+func validGoType(name string) string {
+	t := splitGoType(name)
+	if predeclared, ok := types.Universe.Lookup(name).(*types.TypeName); ok {
+		// code-generator takes int8 for byte, and does not know rune.
+		basic, ok := predeclared.Type().(*types.Basic)
+		if ok && basic.Info()&types.IsComplex == 0 && name != "int8" && name != "rune" {
+			return ""
+		}
+	} else if module.CheckImportPath(t.Import) == nil && validGoName(t.Name) == "" {
+		return ""
+	}
+	return `Write an import path and an exported type, such as "k8s.io/api/core/v1.Container", or a basic type, such as "uint32". Lists and maps around it stay.`
 }

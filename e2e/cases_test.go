@@ -251,5 +251,5 @@ func TestLBInstanceThroughItsClients(t *testing.T) {
 	p.Write("gen.hcl", provider("lb", shared(t).Path("cases/lb-instance-listeners/schema.json"), "lb"))
 	p.Generate("--strict")
 	Must(t, apiServer(t).Install(t.Context(), p.CRDs()))
-	drive(p, "lbinstance")
+	drive(p, apiServer(t), "lbinstance")
 }

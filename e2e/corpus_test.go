@@ -10,7 +10,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/kindgen/kindgen/e2e/internal/server"
 	"github.com/kindgen/kindgen/e2e/roundtrip"
 	. "github.com/kindgen/kindgen/internal/testkit"
 )
@@ -104,10 +103,7 @@ func TestCorpus(t *testing.T) {
 
 			if depth == "all" {
 				run(module, "go", "vet", "./...")
-				s, err := server.Start()
-				Must(t, err)
-				defer func() { Must(t, s.Stop()) }()
-				Must(t, s.Install(t.Context(), crds))
+				Must(t, ownServer(t).Install(t.Context(), crds))
 				return
 			}
 			Must(t, apiServer(t).DryRun(t.Context(), crds))
@@ -135,7 +131,7 @@ func checkSample(module Project, config func(...string) string, resources []stri
 	Must(t, apiServer(t).Install(t.Context(), crds))
 	// A filled giant is more than a server stores.
 	crds = slices.DeleteFunc(crds, func(crd *CRD) bool { return slices.Contains(giants, crd.Annotations["kindgen/resource"]) })
-	roundTrip(module, map[string][]roundtrip.Case{"sample": terraformCases(t, crds)})
+	roundTrip(module, apiServer(t), map[string][]roundtrip.Case{"sample": terraformCases(t, crds)})
 }
 
 // checkServerNames looks for the clashes between CRDs that a dry run misses.

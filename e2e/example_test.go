@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,7 +18,7 @@ import (
 // exampleInputs copies the example repository, less what is generated, into a project.
 func exampleInputs(p Project) Project {
 	example := checkout(p.T, "example")
-	for _, name := range []string{"gen.hcl", "schema.json"} {
+	for _, name := range []string{"gen.hcl", "schema.json", "crds/routes.yaml"} {
 		p.Write(name, example.Read(name))
 	}
 	return p
@@ -49,6 +50,8 @@ func TestExampleConfigs(t *testing.T) {
 		p := exampleInputs(module.Sub(dir))
 		p.Write("gen.hcl", strings.ReplaceAll(checkout(t, ".").Read(config), "acme.example.com", dir+".example.com"))
 		p.Generate("--strict")
+		// verify is for kinds that kindgen defines; the one from a CRD is only compiled.
+		Must(t, os.Remove(p.Path("config/crd/bases/edge.example.org_routes.yaml")))
 	}
 	verify(t, module, []string{"repository", "reference"})
 }
@@ -91,12 +94,23 @@ func TestServerTakesOnlyWhatHintedTypesDecode(t *testing.T) {
 	Must(t, err)
 }
 
-func BenchmarkExample(b *testing.B) {
-	p, kindgen := exampleCopy(b), binary(b)
+func BenchmarkExample(b *testing.B) { benchmark(b, exampleCopy(b)) }
+
+// benchmark times the binary as it writes all of a project's output anew.
+func benchmark(b *testing.B, p Project) {
+	kindgen := binary(b)
+	var cpu time.Duration
+	var peak int64
 	for b.Loop() {
+		b.StopTimer()
 		for _, dir := range []string{"apis", "client", "config"} {
 			Must(b, os.RemoveAll(p.Path(dir)))
 		}
-		run(p, kindgen)
+		b.StartTimer()
+		cmd := command(p, kindgen)
+		Must(b, cmd.Run())
+		cpu, peak = cpu+cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime(), max(peak, peakMiB(cmd.ProcessState))
 	}
+	b.ReportMetric(cpu.Seconds()/float64(b.N), "CPU-s/op")
+	b.ReportMetric(float64(peak), "peak-MiB")
 }

@@ -44,6 +44,15 @@ func apiServer(t testing.TB) *server.Server {
 	return s
 }
 
+// ownServer returns a server for this test alone.
+func ownServer(t testing.TB) *server.Server {
+	t.Helper()
+	s, err := server.Start()
+	Must(t, err)
+	t.Cleanup(func() { Must(t, s.Stop()) })
+	return s
+}
+
 var buildBinary = sync.OnceValues(func() (string, error) {
 	dir, err := os.MkdirTemp("", "kindgen-bin-")
 	if err != nil {

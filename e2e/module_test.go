@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"testing"
 
 	"golang.org/x/mod/modfile"
@@ -41,9 +42,15 @@ func provider(label, schema, name string, lines ...string) string {
 	return fmt.Sprintf("provider %q {\nschema = %q\ndomain = \"%s.example.com\"\n%s\n}\n", label, schema, name, strings.Join(lines, "\n"))
 }
 
+var goFlags = sync.OnceValue(func() string {
+	out, _ := exec.Command("go", "env", "GOFLAGS").Output() // without the go command, the test that needs it will say so
+	return strings.TrimSpace(string(out))
+})
+
 // command returns a command to run in the project. Leading arguments with an = are environment variables.
 func command(p Project, args ...string) *exec.Cmd {
-	env := os.Environ()
+	// Generated code compiles in about half the time without optimisation and debug information.
+	env := append(os.Environ(), "GOFLAGS="+goFlags()+" '-gcflags="+Module+"/...=-N -l -dwarf=false'")
 	for strings.Contains(args[0], "=") {
 		env, args = append(env, args[0]), args[1:]
 	}
@@ -72,10 +79,10 @@ func connection(t testing.TB, s *server.Server) string {
 }
 
 // drive runs a test from testdata/drivers against the code generated at the root of a module.
-func drive(p Project, name string) {
+func drive(p Project, s *server.Server, name string) {
 	p.T.Helper()
 	p.Write("driver/driver_test.go", checkout(p.T, "testdata/drivers").Read(name+"/driver_test.go"))
-	Contains(p.T, run(p, connection(p.T, apiServer(p.T)), "go", "test", "-count=1", "-v", "./driver"), "--- PASS")
+	Contains(p.T, run(p, connection(p.T, s), "go", "test", "-count=1", "-v", "./driver"), "--- PASS")
 	// A driver compiles only here, so this is where it is linted.
 	if linter := os.Getenv("KINDGEN_TEST_LINTER"); linter != "" {
 		run(p, linter, "run", "--config", checkout(p.T, "..").Path(".golangci.yml"), "./driver")

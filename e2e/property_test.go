@@ -189,5 +189,5 @@ func TestEveryAwkwardWord(t *testing.T) {
 	typeCheck(module)
 	crds := module.Sub("words").CRDs()
 	Must(t, apiServer(t).Install(t.Context(), crds))
-	roundTrip(module, map[string][]roundtrip.Case{"words": terraformCases(t, crds)})
+	roundTrip(module, apiServer(t), map[string][]roundtrip.Case{"words": terraformCases(t, crds)})
 }

@@ -20,6 +20,9 @@ var differences = []struct{ why, files, pattern, replacement string }{
 	{"an informer has the real plural in its name", `informers/`, `Resource: "(policys|policies)"}`, ""},
 	{"fake trackers are given real plurals", `clientset_generated`, `(?s)o := withPlurals\((.*?)\)\n\tfor`, "o := $1\n\tfor"},
 	{"fake trackers are given real plurals", `fake/plurals\.go`, `(?s).+`, ""},
+	{"an apply configuration keeps unknown keys", `applyconfiguration/.*/zz_generated\.json\.go`, `(?s).+`, ""},
+	{"an apply configuration keeps unknown keys", `applyconfiguration/`, `(?s)\t// AdditionalProperties holds.*?"-".\n|\n// WithAdditionalProperties.*`, ""},
+	{"an apply configuration keeps unknown keys", `routeplugin\.go`, `(?s)import \(.*?\)\n\n`, ""},
 	{"the merge schema comes from kindgen's OpenAPI", `internal/internal\.go`, "(?s)`.*`", ""},
 }
 
@@ -33,17 +36,17 @@ func TestClientsAreThoseOfTheStockCommands(t *testing.T) {
 		}
 	}
 	var definitions []string
-	for _, kind := range []string{"lb.v1alpha1.LoadBalancer", "lb.v1alpha1.Gateway", "storage.v1alpha1.Policy"} {
+	for _, kind := range []string{"lb.v1alpha1.LoadBalancer", "lb.v1alpha1.Gateway", "storage.v1alpha1.Policy", "edge.v1.Route"} {
 		definitions = append(definitions, fmt.Sprintf(`"com.example.demo.apis.%s":{}`, kind))
 	}
 	stock.Write("openapi.json", `{"swagger":"2.0","info":{"title":"t","version":"1"},"paths":{},"definitions":{`+strings.Join(definitions, ",")+"}}")
 
-	const inputs, client = " ./apis/lb/v1alpha1 ./apis/storage/v1alpha1", Module + "/client/"
+	const inputs, client = " ./apis/edge/v1 ./apis/lb/v1alpha1 ./apis/storage/v1alpha1", Module + "/client/"
 	output := func(dir string) string { return " --output-dir client/" + dir + " --output-pkg " + client + dir }
 	for _, args := range []string{
 		"deepcopy-gen --output-file zz_generated.deepcopy.go" + inputs,
 		"applyconfiguration-gen --openapi-schema openapi.json" + output("applyconfiguration") + inputs,
-		"client-gen -n versioned --input-base " + Module + "/apis --input lb/v1alpha1,storage/v1alpha1 --apply-configuration-package " + client + "applyconfiguration" + output("clientset"),
+		"client-gen -n versioned --input-base " + Module + "/apis --input edge/v1,lb/v1alpha1,storage/v1alpha1 --apply-configuration-package " + client + "applyconfiguration" + output("clientset"),
 		"lister-gen" + output("listers") + inputs,
 		"informer-gen --versioned-clientset-package " + client + "clientset/versioned --listers-package " + client + "listers" + output("informers") + inputs,
 	} {

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kindgen/kindgen/e2e/internal/sample"
+	"github.com/kindgen/kindgen/e2e/internal/server"
 	"github.com/kindgen/kindgen/e2e/roundtrip"
 	. "github.com/kindgen/kindgen/internal/testkit"
 )
@@ -39,14 +40,14 @@ func verify(t *testing.T, module Project, dirs []string) {
 			Must(module.T, apiServer(t).Install(t.Context(), crds))
 			cases[dir] = terraformCases(module.T, crds)
 		}
-		roundTrip(module, cases)
+		roundTrip(module, apiServer(t), cases)
 	})
 }
 
 var (
 	directive = regexp.MustCompile(`(?m)^\s*(//[a-z0-9]+:[a-z0-9]|//line |// ?\+build)`)
 	marker    = regexp.MustCompile(`(?m)^\s*//\s*\+.*`)
-	ourMarker = regexp.MustCompile(`^\s*// \+(optional$|required$|listType=|listMapKey=|genclient$|genclient:nonNamespaced$|resourceName=|group(Go)?Name=|k8s:deepcopy-gen=package$|kubebuilder:(object|resource|subresource|metadata):|kubebuilder:validation:(items:)?(M|Pattern|Type|XInt))`)
+	ourMarker = regexp.MustCompile(`^\s*// \+(optional$|required$|listType=|listMapKey=|genclient$|genclient:(nonNamespaced$|noStatus$|method=)|kubebuilder:skip(version)?$|resourceName=|group(Go)?Name=|k8s:deepcopy-gen=package$|kubebuilder:(object|resource|subresource|metadata):|kubebuilder:validation:(items:)?(M|Pattern|Type|XInt))`)
 	platform  = regexp.MustCompile(`_(test|linux|windows|darwin|js|android|ios|amd64|arm|arm64|wasm|386)\.go$`)
 )
 
@@ -156,7 +157,7 @@ func terraformCases(t testing.TB, crds []*CRD) []roundtrip.Case {
 			}
 			text, err := json.Marshal(object)
 			Must(t, err)
-			cases = append(cases, roundtrip.Case{Object: text, Want: text, Serve: true})
+			cases = append(cases, roundtrip.Case{Object: text, Want: text, Stored: text})
 		}
 	}
 	return cases
@@ -164,7 +165,7 @@ func terraformCases(t testing.TB, crds []*CRD) []roundtrip.Case {
 
 // roundTrip builds one program with the API of each folder, which checks the folder's cases. The program is in a module
 // of its own, as a user's would be.
-func roundTrip(module Project, cases map[string][]roundtrip.Case) {
+func roundTrip(module Project, s *server.Server, cases map[string][]roundtrip.Case) {
 	t := module.T
 	t.Helper()
 	program := newModule(t)
@@ -189,5 +190,5 @@ func main() {
 if err := errors.Join(
 %s); err != nil { log.Fatal(err) }
 }`, &imports, &calls))
-	run(program, connection(t, apiServer(t)), "go", "run", "-ldflags=-s -w", ".")
+	run(program, connection(t, s), "go", "run", "-ldflags=-s -w", ".")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/kindgen/kindgen/config"
+	"github.com/kindgen/kindgen/internal/crdin"
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/hints"
 	"github.com/kindgen/kindgen/internal/managed"
@@ -46,6 +47,11 @@ func Generate(ctx context.Context, cfg config.Config) (Result, hcl.Diagnostics) 
 
 	resources, known := read(ctx, s, &diags)
 	diags.Add(hints.Apply(resources, s.Resources, known))
+	for _, r := range resources {
+		if r.Published != nil {
+			crdin.UseKnownTypes(r.Body)
+		}
+	}
 	packages, problems := naming.Assign(resources, s, known != nil)
 	diags.Add(problems)
 	if diags.All.HasErrors() {

@@ -33,15 +33,19 @@ var thing = Schema(Resource("acme_thing",
 	Block("login", "list", 0, 1, Attr("user", "string", "optional"), Attr("key", "string", "optional sensitive")),
 ))
 
-// hinted returns a project in which acme_thing has a field block for each line, given as "label: hints; more hints".
-func hinted(t *testing.T, lines string) Project {
-	t.Helper()
-	config := Provider() + typesOnly + "resource \"acme_thing\" {\n"
+// resourceBlock returns a block with a field block for each line, given as "label: hints; more hints".
+func resourceBlock(name, lines string) string {
+	block := "resource \"" + name + "\" {\n"
 	for line := range strings.Lines(lines) {
 		label, hints, _ := strings.Cut(strings.TrimSpace(line), ": ")
-		config += "  field \"" + label + "\" {\n    " + strings.ReplaceAll(hints, "; ", "\n    ") + "\n  }\n"
+		block += "  field \"" + label + "\" {\n    " + strings.ReplaceAll(hints, "; ", "\n    ") + "\n  }\n"
 	}
-	return New(t, config+"}\n", thing)
+	return block + "}\n"
+}
+
+func hinted(t *testing.T, lines string) Project {
+	t.Helper()
+	return New(t, Provider()+typesOnly+resourceBlock("acme_thing", lines), thing)
 }
 
 func TestFieldHints(t *testing.T) {

@@ -3,6 +3,9 @@ package generator
 import (
 	"context"
 
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/kindgen/kindgen/internal/crdin"
 	"github.com/kindgen/kindgen/internal/crdout"
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/gotypes"
@@ -15,24 +18,39 @@ import (
 	"github.com/kindgen/kindgen/internal/terraform"
 )
 
+// source is a provider's schema or a set of CRDs.
+type source interface {
+	Names() []string
+	Resources(ctx context.Context, names []string) ([]*model.Resource, hcl.Diagnostics)
+}
+
 // read returns the selected resources of every source, and the names of all resources. The names are nil if a source
 // could not be read whole.
 func read(ctx context.Context, s *settings.Settings, diags *diag.List) (resources []*model.Resource, known []string) {
 	known, whole := []string{}, !s.Partial
-	for _, p := range s.Providers {
-		schema, problems := terraform.Open(p)
-		diags.Add(problems)
-		if schema == nil {
-			whole = false
-			continue
-		}
-		names := schema.Names()
-		selected, problems := hints.Select(names, p.Selection)
-		diags.Add(problems)
-		decoded, problems := schema.Resources(ctx, selected)
+	ok := func(problems hcl.Diagnostics) bool {
 		diags.Add(problems)
 		whole = whole && !problems.HasErrors()
+		return !problems.HasErrors()
+	}
+	add := func(from source, selection settings.Selection) {
+		names := from.Names()
+		selected, problems := hints.Select(names, selection)
+		diags.Add(problems)
+		decoded, problems := from.Resources(ctx, selected)
+		ok(problems)
 		resources, known = append(resources, decoded...), append(known, names...)
+	}
+	for _, block := range s.Providers {
+		if schema, problems := terraform.Open(block); ok(problems) {
+			add(schema, block.Selection)
+		}
+	}
+	reader := &crdin.Reader{Config: s.Path}
+	for _, block := range s.CRDSources {
+		if crds, problems := reader.Open(ctx, block); ok(problems) {
+			add(crds, block.Selection)
+		}
 	}
 	if !whole {
 		return resources, nil
@@ -46,6 +64,9 @@ const largePackageFields = 40_000
 func warnIfLarge(p *model.Package, diags *diag.List) {
 	fields := 0
 	for _, k := range p.Kinds {
+		if !k.Defined {
+			continue // its group is its owner's to choose
+		}
 		for _, s := range k.Structs {
 			fields += len(s.Fields)
 		}

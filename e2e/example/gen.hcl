@@ -31,3 +31,11 @@ resource "acme_storage_bucket" {
   field "policy" { type = object }
   field "versioning.keep_days" { type = int32 }
 }
+
+crds "edge" {
+  files = ["crds"]
+}
+
+resource "routes.edge.example.org" {
+  field "spec.timeout" { type = duration }
+}

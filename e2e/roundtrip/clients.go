@@ -4,11 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	kjson "k8s.io/apimachinery/pkg/util/json"
 )
 
 // client is the typed client for one kind.
@@ -99,4 +102,41 @@ func (c checker) throughServer(ctx context.Context, object runtime.Object, want 
 		}
 	}
 	return typed.listed(ctx, object, want)
+}
+
+// throughApplyConfiguration checks that the type which Apply takes can hold all of the object.
+func (c checker) throughApplyConfiguration(object runtime.Object, want json.RawMessage) error {
+	typed, err := clientFor(c.real, object)
+	if err != nil {
+		return err
+	}
+	configuration := reflect.New(typed.MethodByName("Apply").Type().In(1).Elem()).Interface()
+	if err := kjson.Unmarshal(want, configuration); err != nil {
+		return err
+	}
+	// An apply configuration leaves out a field that is null, which is how apply gives it up.
+	return same(withoutNullFields(want), json.RawMessage(withoutNullFields(must(json.Marshal(configuration)))))
+}
+
+func must(text []byte, err error) []byte {
+	if err != nil {
+		panic(err)
+	}
+	return text
+}
+
+func withoutNullFields(text []byte) []byte {
+	var strip func(any)
+	strip = func(value any) {
+		items, _ := value.([]any)
+		members, _ := value.(map[string]any)
+		maps.DeleteFunc(members, func(_ string, member any) bool { return member == nil })
+		for _, below := range slices.AppendSeq(slices.Clip(items), maps.Values(members)) {
+			strip(below)
+		}
+	}
+	var value any
+	must(nil, kjson.Unmarshal(text, &value))
+	strip(value)
+	return must(json.Marshal(value))
 }

@@ -23,8 +23,8 @@ type Case struct {
 	Object json.RawMessage
 	// Want is the object in the normal form of its Go type.
 	Want json.RawMessage
-	// Serve says to create it in the server too.
-	Serve bool
+	// Stored is Want with the server's defaults. Without it, the object is not sent to the server.
+	Stored json.RawMessage `json:",omitempty"`
 }
 
 // ServerVariable holds a Connection as JSON.
@@ -103,8 +103,11 @@ func (c checker) check(ctx context.Context, one Case) error {
 	if err := c.throughFakes(ctx, object, one.Want); err != nil {
 		return fmt.Errorf("through the fake clientset: %w", err)
 	}
-	if one.Serve {
-		if err := c.throughServer(ctx, object, one.Want); err != nil {
+	if err := c.throughApplyConfiguration(object, one.Want); err != nil {
+		return fmt.Errorf("as an apply configuration: %w", err)
+	}
+	if one.Stored != nil {
+		if err := c.throughServer(ctx, object, one.Stored); err != nil {
 			return fmt.Errorf("through the server: %w", err)
 		}
 	}
@@ -112,7 +115,7 @@ func (c checker) check(ctx context.Context, one Case) error {
 }
 
 // same compares an object with JSON, less the top-level keys to ignore.
-func same(want json.RawMessage, object runtime.Object, ignore ...string) error {
+func same[T any](want json.RawMessage, object T, ignore ...string) error {
 	encoded, err := json.Marshal(object)
 	var a, b map[string]any
 	if err := errors.Join(err, kjson.Unmarshal(want, &a), kjson.Unmarshal(encoded, &b)); err != nil {

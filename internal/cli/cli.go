@@ -43,7 +43,7 @@ func newRoot() *cobra.Command {
 	run := func(cmd *cobra.Command, _ []string) error { return generate(cmd, options) }
 	root := &cobra.Command{
 		Use:           "kindgen",
-		Short:         "Generate a Kubernetes API from a Terraform provider's schema",
+		Short:         "Generate a Kubernetes API from a Terraform provider's schema or from CRDs",
 		Long:          "kindgen generates Go types, clients and CRDs as gen.hcl describes them.\nWith no command it runs generate.",
 		RunE:          run,
 		SilenceErrors: true,

@@ -1,4 +1,4 @@
-// Package crdout writes a CustomResourceDefinition for each kind, small enough to install.
+// Package crdout writes a CustomResourceDefinition for each kind: one small enough to install, or the one that it came from.
 package crdout
 
 import (
@@ -34,12 +34,22 @@ func Render(ctx context.Context, packages []*model.Package, out settings.Output,
 	var reports []*report
 	for _, p := range packages {
 		for _, k := range p.Kinds {
+			if !k.Defined && k.Manifest == nil {
+				continue
+			}
 			r := &report{}
 			reports = append(reports, r)
 			work = append(work, func() (model.File, error) {
-				var m *manifest
-				m, r.size = fit(p, k, out.MaxCRDBytes, &r.List)
-				text, err := yaml.Marshal(m)
+				var text []byte
+				var err error
+				if k.Defined {
+					var m *manifest
+					m, r.size = fit(p, k, out.MaxCRDBytes, &r.List)
+					text, err = yaml.Marshal(m)
+				} else {
+					r.size = jsonSize(k.Manifest)
+					text, err = yaml.Marshal(k.Manifest)
+				}
 				// The separator keeps the CRDs apart when their files are joined.
 				return model.File{Path: fmt.Sprintf("%s/%s_%s.yaml", out.CRDs, p.Group, k.Plural), Content: append([]byte(header+"---\n"), text...)}, err
 			})

@@ -70,7 +70,7 @@ func build(p *model.Package, k *model.Kind, d detail) *manifest {
 	m.Metadata.Name, m.Metadata.Annotations = k.Plural+"."+p.Group, k.Annotations
 	m.Spec.Group, m.Spec.Scope = p.Group, k.Scope()
 	m.Spec.Names = names{
-		Kind: k.Name, ListKind: k.Name + "List", Plural: k.Plural, Singular: k.Singular(),
+		Kind: k.Name, ListKind: k.ListKind, Plural: k.Plural, Singular: k.Singular(),
 		ShortNames: k.Resource.ShortNames.Or(nil), Categories: k.Resource.Categories.Or(nil),
 	}
 	v := version{Name: p.Version, Served: true, Storage: true}

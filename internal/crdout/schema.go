@@ -82,8 +82,8 @@ func (b *builder) value(t *model.Type, levels int) schema {
 	case t.Struct != nil && (levels > 0 || len(t.Struct.Fields) == 0 || slices.Contains(b.shared, t.Struct)):
 		return b.object(t.Struct, levels)
 	}
-	s, limits := leaves[t.Form], t.Form.Limits()
-	s.Minimum, s.Maximum, s.Pattern, s.MinLength = limits.Minimum, limits.Maximum, limits.Pattern, t.MinLength
+	s, limits := leaves[t.Form], t.Limits
+	s.Minimum, s.Maximum, s.Pattern, s.MinLength = limits.Minimum, limits.Maximum, limits.Pattern, limits.MinLength
 	return s
 }
 

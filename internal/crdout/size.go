@@ -23,16 +23,16 @@ func (c *counter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (m *manifest) size() int {
+func jsonSize[T any](m T) int {
 	var c counter
-	_ = json.NewEncoder(&c).Encode(m) // strings, numbers and booleans always encode
+	_ = json.NewEncoder(&c).Encode(m) // a manifest holds nothing that JSON cannot
 	return int(c) - len("\n")
 }
 
 // fit returns the fullest CRD for the kind that has at most limit bytes of JSON, and its size.
 func fit(p *model.Package, k *model.Kind, limit int, diags *diag.List) (*manifest, int) {
 	m := build(p, k, detail{descriptions: true, spec: unlimited, status: unlimited})
-	whole := m.size()
+	whole := jsonSize(m)
 	if whole <= limit {
 		return m, whole
 	}
@@ -42,7 +42,7 @@ func fit(p *model.Package, k *model.Kind, limit int, diags *diag.List) (*manifes
 	d := detail{spec: depth, status: depth}
 	// One level at a time, because making a level of small objects free-form can even add bytes.
 	m = build(p, k, d)
-	size := m.size()
+	size := jsonSize(m)
 	for size > limit && (d.status > leastStatusLevels || d.spec > leastSpecLevels) {
 		if d.status > leastStatusLevels {
 			d.status--
@@ -50,7 +50,7 @@ func fit(p *model.Package, k *model.Kind, limit int, diags *diag.List) (*manifes
 			d.spec--
 		}
 		m = build(p, k, d)
-		size = m.size()
+		size = jsonSize(m)
 	}
 
 	name, advice := k.Resource.Name, "Raise max_crd_bytes in the output block"

@@ -11,8 +11,16 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// List gathers diagnostics.
-type List struct{ All hcl.Diagnostics }
+// List gathers diagnostics. One that is made again, as for each version of a CRD, counts once.
+type List struct {
+	All  hcl.Diagnostics
+	seen map[message]bool
+}
+
+type message struct {
+	at     hcl.Range
+	detail string
+}
 
 // Errorf adds an error. at is nil when no line of gen.hcl is the cause.
 func (l *List) Errorf(at *hcl.Range, summary, format string, args ...any) {
@@ -28,6 +36,17 @@ func (l *List) Warnf(at *hcl.Range, summary, format string, args ...any) {
 func (l *List) Add(diags hcl.Diagnostics) { l.All = append(l.All, diags...) }
 
 func (l *List) add(severity hcl.DiagnosticSeverity, at *hcl.Range, summary, detail string) {
+	m := message{detail: detail}
+	if at != nil {
+		m.at = *at
+	}
+	if l.seen[m] {
+		return
+	}
+	if l.seen == nil {
+		l.seen = map[message]bool{}
+	}
+	l.seen[m] = true
 	l.All = append(l.All, &hcl.Diagnostic{Severity: severity, Subject: at, Summary: summary, Detail: detail})
 }
 

@@ -38,10 +38,24 @@ func typeComment(text string) []string {
 	return lines
 }
 
+const scale = "k8s.io/api/autoscaling/v1.Scale"
+
 func kindMarkers(k *model.Kind) []string {
 	markers := []string{"+genclient"}
 	if !k.Resource.Namespaced {
 		markers = append(markers, "+genclient:nonNamespaced")
+	}
+	if !k.Status {
+		markers = append(markers, "+genclient:noStatus")
+	}
+	if k.Scale {
+		markers = append(markers, "+genclient:method=GetScale,verb=get,subresource=scale,result="+scale,
+			"+genclient:method=UpdateScale,verb=update,subresource=scale,input="+scale+",result="+scale)
+	}
+	markers = append(markers, "+resourceName="+k.Plural, rootMarker)
+	if !k.Defined {
+		// The types do not carry all that the CRD says, so controller-gen must not write one from them.
+		return append(markers, "+kubebuilder:skipversion")
 	}
 	resource := fmt.Sprintf("+kubebuilder:resource:path=%s,singular=%s,scope=%s", k.Plural, k.Singular(), k.Scope())
 	if names := k.Resource.ShortNames.Or(nil); len(names) > 0 {
@@ -50,7 +64,7 @@ func kindMarkers(k *model.Kind) []string {
 	if names := k.Resource.Categories.Or(nil); len(names) > 0 {
 		resource += ",categories=" + strings.Join(names, ";")
 	}
-	markers = append(markers, "+resourceName="+k.Plural, rootMarker, resource, "+kubebuilder:subresource:status")
+	markers = append(markers, resource, "+kubebuilder:subresource:status")
 	for _, key := range slices.Sorted(maps.Keys(k.Annotations)) {
 		markers = append(markers, fmt.Sprintf("+kubebuilder:metadata:annotations=%+q", key+"="+k.Annotations[key]))
 	}
@@ -78,7 +92,9 @@ func fieldMarkers(f *model.Field) []string {
 		markers = append(markers, "+listType="+listType)
 	}
 	for _, key := range t.Keys {
-		markers = append(markers, "+listMapKey="+key)
+		if model.Taggable(key) {
+			markers = append(markers, "+listMapKey="+key)
+		}
 	}
 	return markers
 }
@@ -92,10 +108,10 @@ func valueMarkers(prefix string, t *model.Type) []string {
 	if t.MaxItems != nil {
 		add("MaxItems=%d", *t.MaxItems)
 	}
-	if t.MinLength > 0 {
-		add("MinLength=%d", t.MinLength)
+	limits := t.Limits
+	if limits.MinLength > 0 {
+		add("MinLength=%d", limits.MinLength)
 	}
-	limits := t.Form.Limits()
 	// controller-gen refuses bounds on an int-or-string.
 	if limits.Minimum != nil && t.Form != model.IntOrString {
 		add("Minimum=%d", *limits.Minimum)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kindgen/kindgen/internal/model"
 )
@@ -12,10 +13,10 @@ import (
 // Package is the Go side of a model.Package. Templates and code-generator both read it, so they cannot disagree.
 type Package struct {
 	*model.Package
-	// Name is the Go package's name, ImportPath its import path, and Path its folder in the module.
-	Name, ImportPath, Path string
-	Markers                []string
-	Files                  []*File
+	// Path is its folder in the module.
+	ImportPath, Path string
+	Markers          []string
+	Files            []*File
 }
 
 // Alias returns a name to import the package by that no other package of the API has.
@@ -25,6 +26,7 @@ func (p *Package) Alias() string { return p.Folder + p.Name }
 type File struct {
 	Name, Package string
 	Decls         []*Decl
+	Enums         []*EnumDecl
 }
 
 // Decl declares a struct.
@@ -34,6 +36,15 @@ type Decl struct {
 	Members      []Member
 	// Kind is the kind whose objects have this type, if there is one.
 	Kind *model.Kind
+	// Keys holds the JSON names of the members, and Open says that the struct keeps other keys too.
+	Keys []string
+	Open bool
+}
+
+// EnumDecl declares a string type and its constants.
+type EnumDecl struct {
+	*model.Enum
+	Comment []string
 }
 
 // Member is a field of a struct.
@@ -48,78 +59,92 @@ type Member struct {
 // Describe decides the declarations of a package below the folder of all APIs.
 func Describe(p *model.Package, apisPath, apisImport string) *Package {
 	out := &Package{
-		Package: p, Name: p.Version, Path: apisPath + "/" + p.Dir(), ImportPath: apisImport + "/" + p.Dir(),
+		Package: p, Path: apisPath + "/" + p.Dir(), ImportPath: apisImport + "/" + p.Dir(),
 		Markers: []string{"+groupName=" + p.Group, "+groupGoName=" + p.GroupGoName(), "+k8s:deepcopy-gen=package"},
 	}
-	file := func(name string, decls []*Decl, structs []*model.Struct) {
-		for _, s := range structs {
-			decls = append(decls, structDecl(s))
-		}
+	if !slices.ContainsFunc(p.Kinds, func(k *model.Kind) bool { return k.Defined }) {
+		out.Markers = append(out.Markers, "+kubebuilder:skip")
+	}
+	a := newAliases(out.ImportPath)
+	file := func(name string, decls []*Decl, structs []*model.Struct, enums []*model.Enum) {
 		// The suffix keeps a kind called Test or Linux from making a test file or a build constraint.
-		out.Files = append(out.Files, &File{Name: name + "_types.go", Package: out.Name, Decls: decls})
+		f := &File{Name: strings.ToLower(name) + "_types.go", Package: out.Name, Decls: decls}
+		for _, s := range structs {
+			f.Decls = append(f.Decls, a.structDecl(s))
+		}
+		for _, e := range enums {
+			f.Enums = append(f.Enums, &EnumDecl{e, typeComment(e.Name + " " + e.Doc)})
+		}
+		out.Files = append(out.Files, f)
 	}
 	for _, k := range p.Kinds {
-		file(k.Singular(), kindDecls(k), k.Structs)
+		file(k.GoName, a.kindDecls(k), k.Structs, k.Enums)
 	}
 	if len(p.Shared) > 0 {
-		file("secretref", nil, p.Shared)
+		file("secretref", nil, p.Shared, nil)
 	}
 	return out
 }
 
-func embed(name, tag string, markers ...string) Member {
-	return Member{Name: name, Embedded: true, Type: &Expr{Import: MetaV1, Name: name}, Tag: tag, Markers: markers}
+func (a aliases) embed(name, tag string, markers ...string) Member {
+	return Member{Name: name, Embedded: true, Type: &Expr{Import: MetaV1, Alias: a.of(MetaV1), Name: name}, Tag: tag, Markers: markers}
 }
 
-func kindDecls(k *model.Kind) []*Decl {
-	typeMeta := embed("TypeMeta", `json:",inline"`)
-	kind := structDecl(k.Root)
+func (a aliases) kindDecls(k *model.Kind) []*Decl {
+	typeMeta := a.embed("TypeMeta", `json:",inline"`)
+	kind := a.structDecl(k.Root)
 	kind.Kind, kind.Markers = k, kindMarkers(k)
-	kind.Doc = typeComment(k.Root.Name + " " + k.Root.Doc + "\n\n" + k.Description)
-	kind.Members = slices.Insert(kind.Members, 0, typeMeta, embed("ObjectMeta", `json:"metadata,omitempty"`, "+optional"))
+	kind.Doc = typeComment(k.GoName + " " + k.Root.Doc + "\n\n" + k.Description)
+	kind.Members = slices.Insert(kind.Members, 0, typeMeta, a.embed("ObjectMeta", `json:"metadata,omitempty"`, "+optional"))
+	kind.Keys = append(kind.Keys, "apiVersion", "kind", "metadata")
 	return []*Decl{kind, {
-		Name:    k.Root.Name + "List",
+		Name:    k.GoName + "List",
 		Markers: []string{rootMarker},
-		Doc:     []string{fmt.Sprintf("%sList is a list of %[1]s objects.", k.Root.Name)},
+		Doc:     []string{fmt.Sprintf("%sList is a list of %[1]s objects.", k.GoName)},
 		Members: []Member{
 			typeMeta,
-			embed("ListMeta", `json:"metadata,omitempty"`, "+optional"),
-			{Name: "Items", Type: &Expr{Op: Slice, Elem: &Expr{Name: k.Root.Name}}, Tag: `json:"items"`},
+			a.embed("ListMeta", `json:"metadata,omitempty"`, "+optional"),
+			{Name: "Items", Type: &Expr{Op: Slice, Elem: &Expr{Name: k.GoName}}, Tag: `json:"items"`},
 		},
 	}}
 }
 
-func structDecl(s *model.Struct) *Decl {
-	d := &Decl{Name: s.Name, Doc: typeComment(s.Name + " " + s.Doc)}
+// OpenTag is the tag of model.OpenField, which methods of the struct encode.
+const OpenTag = `json:"-"`
+
+func (a aliases) structDecl(s *model.Struct) *Decl {
+	d := &Decl{Name: s.Name, Doc: typeComment(s.Name + " " + s.Doc), Open: s.Open}
 	for _, f := range s.Fields {
-		m := Member{Name: f.GoName, Type: exprOf(f.Type), Doc: comment(f.Doc()), Markers: fieldMarkers(f)}
+		m := Member{Name: f.GoName, Type: a.expr(f.Type), Doc: comment(f.Doc()), Markers: fieldMarkers(f)}
 		// Only what is absent is left out: omitempty would also drop an explicit [] or {}.
 		option := ",omitzero"
-		switch {
-		case f.Type.Elem != nil:
-		case !f.ByValue:
+		if f.Type.Elem == nil && !f.ByValue {
 			m.Type, option = &Expr{Op: Pointer, Elem: m.Type}, ",omitempty"
-		case f.Required:
+		}
+		if f.Required && (f.Type.Nullable || f.ByValue && f.Type.Elem == nil) {
 			option = ""
 		}
 		m.Tag = `json:"` + f.JSONName + option + `"`
-		d.Members = append(d.Members, m)
+		d.Members, d.Keys = append(d.Members, m), append(d.Keys, f.JSONName)
+	}
+	if s.Open {
+		d.Members = append(d.Members, Member{
+			Name: model.OpenField, Type: a.expr(&model.Type{Form: model.Map, Elem: &model.Type{Form: model.Any}}), Tag: OpenTag,
+			Doc: []string{model.OpenField + " holds the keys of this object that have no field."},
+		})
 	}
 	return d
 }
 
 // Imports returns the file's import lines.
 func (f *File) Imports() []string {
-	paths := map[string]bool{}
+	lines := map[string]bool{}
 	for _, d := range f.Decls {
 		for _, m := range d.Members {
-			paths[m.Type.leaf().Import] = true
+			if leaf := m.Type.leaf(); leaf.Alias != "" {
+				lines[fmt.Sprintf("%s %q", leaf.Alias, leaf.Import)] = true
+			}
 		}
 	}
-	delete(paths, "")
-	var lines []string
-	for _, path := range slices.Sorted(maps.Keys(paths)) {
-		lines = append(lines, fmt.Sprintf("%s %q", importNames[path], path))
-	}
-	return lines
+	return slices.Sorted(maps.Keys(lines))
 }

@@ -24,8 +24,29 @@ func TypeJobs(packages []*Package, header string) []jobs.Job {
 		for _, f := range p.Files {
 			all = append(all, job(p.Path+"/"+f.Name, header, "types", f))
 		}
+		all = append(all, p.OpenJobs(p.Path, "", header)...)
 	}
 	return all
+}
+
+// OpenJobs returns the job, if any is needed, that renders the JSON methods of the structs that keep unknown keys. In
+// dir, those have their names and a suffix.
+func (p *Package) OpenJobs(dir, suffix, header string) []jobs.Job {
+	data := struct {
+		Package, Field string
+		Types          []Decl
+	}{Package: p.Name, Field: model.OpenField}
+	for _, f := range p.Files {
+		for _, d := range f.Decls {
+			if d.Open {
+				data.Types = append(data.Types, Decl{Name: d.Name + suffix, Keys: d.Keys})
+			}
+		}
+	}
+	if len(data.Types) == 0 {
+		return nil
+	}
+	return []jobs.Job{job(dir+"/zz_generated.json.go", header, "unknown", data)}
 }
 
 // RegisterJobs returns the jobs that render what adds the kinds to a scheme, which compiles only beside deepcopy.

@@ -36,6 +36,7 @@ type place struct {
 // type hint above it brought.
 type walker struct {
 	resource *model.Resource
+	diags    *diag.List
 	// guessed holds the paths of the fields that are secret only by their name.
 	guessed []string
 	// decided holds the fields that a settable hint applied to.
@@ -47,7 +48,7 @@ func applyFields(r *model.Resource, rules []*fieldRule, diags *diag.List) {
 	for _, rule := range rules {
 		root.cursors = append(root.cursors, cursor{rule, rule.Path.Start()})
 	}
-	w := &walker{resource: r, decided: map[*model.Field]bool{}}
+	w := &walker{resource: r, diags: diags, decided: map[*model.Field]bool{}}
 	w.members(r.Body, root)
 	for _, path := range w.guessed {
 		diags.Warnf(nil, "Treated as a secret", "The schema cannot say whether %q of %q is sensitive, and its name suggests that it is. To settle it, write true or false in:\n\n%s",
@@ -77,6 +78,8 @@ type match struct {
 	rules    []*fieldRule
 }
 
+func (m match) subject() string { return fmt.Sprintf("%q of %s", fieldpath.Label(m.path), m.resource) }
+
 // last returns the last of the matching blocks' values for a key that can apply. check says why one cannot.
 func last[T any](m match, key func(*fieldRule) *model.Given[T], check func(*fieldRule, T) string) *model.Given[T] {
 	var found *model.Given[T]
@@ -90,7 +93,7 @@ func last[T any](m match, key func(*fieldRule) *model.Given[T], check func(*fiel
 			problem = check(rule, given.Value)
 		}
 		if problem != "" {
-			subject = fmt.Sprintf("%q of %s", fieldpath.Label(m.path), m.resource)
+			subject = m.subject()
 		}
 		if rule.honour(&given.Range, subject, problem) {
 			found = given
@@ -112,9 +115,13 @@ func (w *walker) field(f *model.Field, above place) (open, omit bool) {
 		}
 	}
 
+	if w.resource.Published != nil {
+		return false, w.published(f, m, at)
+	}
 	w.secrecy(f, m, above)
 	applyType(f, m)
-	applyNames(f, m)
+	f.Description = last(m, func(r *fieldRule) *model.Given[string] { return r.Description }, nil).Or(f.Description)
+	f.GivenJSONName = last(m, func(r *fieldRule) *model.Given[string] { return r.JSONName }, nil)
 
 	needed := f.Required && above.inSpec
 	settable := settableHint(m, needed, above.closed)
@@ -129,6 +136,7 @@ func (w *walker) field(f *model.Field, above place) (open, omit bool) {
 		w.settle(f, hadMembers, open, opened, at.inSpec)
 		open = open || len(opened) > 0
 	}
+	applyGoSide(f, m)
 	if settable != nil {
 		w.decided[f] = true
 	}
@@ -138,17 +146,31 @@ func (w *walker) field(f *model.Field, above place) (open, omit bool) {
 	return open, omitHint(m, needed || f.Required && inSpec).Or(false)
 }
 
-func applyNames(f *model.Field, m match) {
-	if len(m.rules) == 0 {
-		return
-	}
-	f.Description = last(m, func(r *fieldRule) *model.Given[string] { return r.Description }, nil).Or(f.Description)
-	f.GivenJSONName = last(m, func(r *fieldRule) *model.Given[string] { return r.JSONName }, nil)
+// applyGoSide applies the hints that change nothing on the wire.
+func applyGoSide(f *model.Field, m match) {
 	f.GivenGoName = last(m, func(r *fieldRule) *model.Given[string] { return r.GoName }, nil)
-	f.GivenTypeName = last(m, func(r *fieldRule) *model.Given[string] { return r.TypeName }, func(*fieldRule, string) string {
-		if f.Type.Leaf().Struct == nil {
-			return "it is " + f.Type.String() + ", with no members to make a Go type of. Remove type_name, or write go_name to rename the field."
+	leaf := *f.Type.Leaf()
+	if given := last(m, func(r *fieldRule) *model.Given[model.GoType] { return r.GoType }, func(_ *fieldRule, t model.GoType) string {
+		switch {
+		case f.Secret || f.Type.HasSecret():
+			return "it holds a secret, which needs kindgen's own types. Remove go_type."
+		case t.Import == "" && !leaf.IsScalar() && leaf.Form != model.Any:
+			return "it is " + f.Type.String() + ", which " + t.Name + " cannot hold. Name a struct."
+		default:
+			return ""
 		}
-		return ""
+	}); given != nil {
+		leaf.GoType, leaf.Enum = &given.Value, nil
+		f.Type = f.Type.WithLeaf(&leaf)
+	}
+	f.GivenTypeName = last(m, func(r *fieldRule) *model.Given[string] { return r.TypeName }, func(*fieldRule, string) string {
+		switch {
+		case leaf.GoType != nil:
+			return "it has a go_type, so there is no type to name. Remove one of the two."
+		case leaf.Struct == nil && leaf.Enum == nil:
+			return "it is " + f.Type.String() + ", with no members to make a Go type of. Remove type_name, or write go_name to rename the field."
+		default:
+			return ""
+		}
 	})
 }

@@ -57,6 +57,11 @@ func newResourceRule(block *settings.Resource, diags *diag.List) *resourceRule {
 
 func (rule *resourceRule) apply(r *model.Resource) {
 	rule.matched = append(rule.matched, r)
+	if r.Published != nil {
+		rule.refuse(r.Name, rangeOf(rule.Group), rangeOf(rule.Kind), rangeOf(rule.Plural), rangeOf(rule.ShortNames),
+			rangeOf(rule.Categories), rangeOf(rule.Version), rangeOf(rule.Scope), rangeOf(rule.TrimPrefix))
+		return
+	}
 	override(&r.GivenGroup, rule.Group)
 	override(&r.GivenKind, rule.Kind)
 	override(&r.GivenPlural, rule.Plural)

@@ -151,7 +151,7 @@ func instantiate(hint *model.Type) *model.Type {
 	if s == nil {
 		return hint
 	}
-	out := &model.Struct{}
+	out := &model.Struct{Open: s.Open}
 	for _, member := range s.Fields {
 		f := *member
 		f.Type = instantiate(f.Type)

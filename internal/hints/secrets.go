@@ -32,7 +32,5 @@ func (w *walker) secrecy(f *model.Field, m match, above place) {
 
 // holdsSecret reports whether a field below t is secret, hints aside.
 func holdsSecret(t *model.Type) bool {
-	return slices.ContainsFunc(t.Members(), func(f *model.Field) bool {
-		return f.Secret || looksSecret(f) || holdsSecret(f.Type)
-	})
+	return t.Any(func(f *model.Field) bool { return f.Secret || looksSecret(f) })
 }

@@ -83,7 +83,7 @@ func (r *run) execute(target generator.Target, g *watched, names namer.NameSyste
 type watched struct {
 	generator.Generator
 	run  *run
-	kind *model.Kind
+	kind *packagedKind
 }
 
 func (g *watched) Namers(c *generator.Context) namer.NameSystems {

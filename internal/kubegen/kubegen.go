@@ -51,7 +51,7 @@ func Render(ctx context.Context, packages []*gotypes.Package, module settings.Mo
 	defer func(exit func(int)) { klog.OsExit = exit }(klog.OsExit)
 	klog.OsExit = func(int) { panic("it gave up, for the reason logged above") }
 
-	r := &run{universe: newUniverse(packages), packages: packages, module: module, out: out, header: header}
+	r := &run{universe: newUniverse(packages, false), packages: packages, module: module, out: out, header: header}
 	if err := r.plan(); err != nil {
 		return nil, err
 	}
@@ -134,6 +134,12 @@ func (r *run) planApplyConfigurations() error {
 	}
 	args := applyargs.New()
 	args.OutputDir, args.OutputPkg, args.OpenAPISchemaFilePath = r.dir("applyconfiguration"), r.pkg("applyconfiguration"), file.Name()
-	r.add(settings.ApplyConfiguration, applygen.NameSystems, applygen.GetTargets(r.context(), args))
+	apply := *r
+	apply.universe = newUniverse(r.packages, true)
+	apply.add(settings.ApplyConfiguration, applygen.NameSystems, applygen.GetTargets(apply.context(), args))
+	r.jobs = apply.jobs
+	for _, p := range r.packages {
+		r.jobs = append(r.jobs, p.OpenJobs(path.Join(r.out.Client, "applyconfiguration", p.Dir()), applygen.ApplyConfigurationTypeSuffix, r.header)...)
+	}
 	return nil
 }

@@ -27,14 +27,14 @@ func constrained(name string) bool {
 // first letter is a parameter among them, and its plural a type.
 var inUse = strings.Fields(`
 	context fmt gentype http json rest scheme testing time types watch managedfields internal autoscaling
-	b c ctx data emptyResult err fieldManager name namespace obj opts options patchOpts result subresource timeout
+	b c ctx data emptyResult err fieldManager name namespace obj opts options patchOpts result subresource timeout scale
 	init main`)
 
 type namerFunc func(*types.Type) string
 
 func (f namerFunc) Name(t *types.Type) string { return f(t) }
 
-// mendNamers gives each kind its own plural, where the stock name systems take exceptions only by bare type name,
+// mendNamers gives each kind its own name and plural, where the stock name systems take exceptions only by bare type name,
 // and keeps private names clear of keywords and imports.
 func (r *run) mendNamers(names namer.NameSystems) namer.NameSystems {
 	for system, stock := range names {
@@ -46,6 +46,13 @@ func (r *run) mendNamers(names namer.NameSystems) namer.NameSystems {
 			spell = func(t *types.Type) string { return private(t, r.kinds[t].GoPlural) }
 		case "publicPlural":
 			spell = func(t *types.Type) string { return r.kinds[t].GoPlural }
+		case "singularKind":
+			spell = func(t *types.Type) string { return r.kinds[t].Name }
+		case "raw":
+			if r.forApply {
+				names[system] = rawNamer{stock}
+			}
+			continue
 		default:
 			continue
 		}
@@ -57,6 +64,22 @@ func (r *run) mendNamers(names namer.NameSystems) namer.NameSystems {
 		})
 	}
 	return names
+}
+
+// rawNamer spells the types that are made of a nullable one.
+type rawNamer struct{ stock namer.Namer }
+
+func (n rawNamer) Name(t *types.Type) string {
+	switch {
+	case t.Name.Package != "" || t.Elem == nil:
+		return n.stock.Name(t)
+	case t.Kind == types.Slice:
+		return "[]" + n.Name(t.Elem)
+	case t.Kind == types.Map:
+		return "map[string]" + n.Name(t.Elem)
+	default:
+		return "*" + n.Name(t.Elem)
+	}
 }
 
 func private(t *types.Type, name string) string {

@@ -14,7 +14,7 @@ import (
 
 // definition is an OpenAPI v2 schema, from which the fake clientset and the Extract functions learn how values merge.
 // Left to itself, server-side apply merges objects by key and replaces lists whole, so definitions spell out only the
-// way to the lists that merge by item. Whole ones would be 10 MB for the aws provider, parsed by every user of the fake.
+// way to the exceptions. Whole ones would be 10 MB for the aws provider, parsed by every user of the fake.
 type definition struct {
 	Ref                  string                 `json:"$ref,omitempty"`
 	Type                 string                 `json:"type,omitempty"`
@@ -57,10 +57,17 @@ func (d *document) define(importPath, name string, def *definition) *definition 
 // value returns the definition of t, or nil if it needs none.
 func (d *document) value(importPath string, t *model.Type) *definition {
 	switch {
+	case t.Atomic:
+		return &definition{Type: "object", MapType: "atomic", AdditionalProperties: &definition{}}
+	case t.Form == model.ObjectMeta:
+		return objectMeta
 	case t.ListType() == "set":
 		return &definition{Type: "array", ListType: "set", Items: &definition{}}
 	case t.ListType() == "map":
 		list := keyedList(t.Keys, "")
+		if t.Elem.Atomic {
+			list.Items.MapType = "atomic"
+		}
 		if t.Elem.Struct != nil {
 			maps.Copy(list.Items.Properties, d.members(importPath, t.Elem.Struct))
 		}
@@ -73,7 +80,10 @@ func (d *document) value(importPath string, t *model.Type) *definition {
 		if _, done := d.refs[t.Struct]; !done {
 			d.refs[t.Struct] = nil
 			if members := d.members(importPath, t.Struct); len(members) > 0 {
-				d.refs[t.Struct] = d.define(importPath, t.Struct.Name, &definition{Type: "object", PreserveUnknown: true, Properties: members})
+				d.refs[t.Struct] = &definition{Type: "object", PreserveUnknown: true, Properties: members}
+				if t.Struct.Name != "" {
+					d.refs[t.Struct] = d.define(importPath, t.Struct.Name, d.refs[t.Struct])
+				}
 			}
 		}
 		return d.refs[t.Struct]
@@ -99,7 +109,7 @@ func writeOpenAPI(w io.WriteCloser, packages []*gotypes.Package) error {
 		for _, k := range p.Kinds {
 			members := d.members(p.ImportPath, k.Root)
 			members["metadata"] = metadata
-			d.define(p.ImportPath, k.Root.Name, &definition{Type: "object", PreserveUnknown: true, Properties: members})
+			d.define(p.ImportPath, k.GoName, &definition{Type: "object", PreserveUnknown: true, Properties: members})
 		}
 	}
 	type info struct {

@@ -19,7 +19,7 @@ import (
 // imported holds the types of other packages that generated types may use.
 var imported = []reflect.Type{
 	reflect.TypeFor[metav1.TypeMeta](), reflect.TypeFor[metav1.ObjectMeta](), reflect.TypeFor[metav1.ListMeta](),
-	reflect.TypeFor[metav1.Condition](), reflect.TypeFor[metav1.Time](), reflect.TypeFor[metav1.Duration](),
+	reflect.TypeFor[metav1.Condition](), reflect.TypeFor[metav1.LabelSelector](), reflect.TypeFor[metav1.Time](), reflect.TypeFor[metav1.Duration](),
 	reflect.TypeFor[intstr.IntOrString](), reflect.TypeFor[resource.Quantity](),
 	reflect.TypeFor[apiextensionsv1.JSON](), reflect.TypeFor[runtime.RawExtension](),
 }
@@ -27,13 +27,29 @@ var imported = []reflect.Type{
 // universe is the API as code-generator's parser would have read it. That parser runs the go command; this does not.
 type universe struct {
 	types.Universe
-	// declared holds each package's types by import path, sorted by name as the generators expect.
+	// declared holds each package's structs by import path, sorted by name as the generators expect.
 	declared map[string][]*types.Type
-	kinds    map[*types.Type]*model.Kind
+	kinds    map[*types.Type]*packagedKind
+	// forApply makes it the API as applyconfiguration-gen must see it to get it right.
+	forApply bool
 }
 
-func newUniverse(packages []*gotypes.Package) *universe {
-	u := &universe{Universe: types.Universe{}, declared: map[string][]*types.Type{}, kinds: map[*types.Type]*model.Kind{}}
+// packagedKind is a kind with its group and version.
+type packagedKind struct {
+	*model.Kind
+	Group, Version string
+}
+
+const (
+	// openStandIn makes applyconfiguration-gen keep a field that is not encoded. mend puts the real tag back.
+	openStandIn = `json:"-,"`
+	// nullable is a pointer in a list or map, to applyconfiguration-gen. It would take a real one for a builder, and
+	// write code that does not compile.
+	nullable types.Kind = "Nullable"
+)
+
+func newUniverse(packages []*gotypes.Package, forApply bool) *universe {
+	u := &universe{Universe: types.Universe{}, declared: map[string][]*types.Type{}, kinds: map[*types.Type]*packagedKind{}, forApply: forApply}
 	for _, t := range imported {
 		u.reflected(t)
 	}
@@ -42,8 +58,14 @@ func newUniverse(packages []*gotypes.Package) *universe {
 		pkg := u.Package(p.ImportPath)
 		pkg.Name, pkg.Dir, pkg.Comments = p.Name, p.Path, p.Markers
 		for _, file := range p.Files {
+			for _, e := range file.Enums {
+				t := pkg.Type(e.Name)
+				t.Kind, t.Underlying = types.Alias, types.String
+			}
 			for _, d := range file.Decls {
-				u.declare(pkg, d)
+				if t := u.declare(pkg, d); d.Kind != nil {
+					u.kinds[t] = &packagedKind{d.Kind, p.Group, p.Version}
+				}
 			}
 		}
 		slices.SortFunc(u.declared[p.ImportPath], func(a, b *types.Type) int { return strings.Compare(a.Name.Name, b.Name.Name) })
@@ -51,30 +73,52 @@ func newUniverse(packages []*gotypes.Package) *universe {
 	return u
 }
 
-func (u *universe) declare(pkg *types.Package, d *gotypes.Decl) {
+func (u *universe) declare(pkg *types.Package, d *gotypes.Decl) *types.Type {
 	t := pkg.Type(d.Name)
 	// The generators append to SecondClosestCommentLines, from many goroutines, so it must have no spare room.
-	t.Kind, t.SecondClosestCommentLines, t.CommentLines = types.Struct, slices.Clip(d.Markers), d.Doc
+	t.Kind, t.SecondClosestCommentLines, t.CommentLines, t.Members = types.Struct, slices.Clip(d.Markers), d.Doc, nil
 	for _, m := range d.Members {
+		if m.Tag == gotypes.OpenTag && u.forApply {
+			m.Tag = openStandIn
+		}
 		t.Members = append(t.Members, types.Member{Name: m.Name, Embedded: m.Embedded, Tags: m.Tag, CommentLines: m.Doc, Type: u.expr(pkg, m.Type)})
 	}
-	u.declared[pkg.Path] = append(u.declared[pkg.Path], t)
-	if d.Kind != nil {
-		u.kinds[t] = d.Kind
+	// client-gen writes status methods only beside a member of this name. With no tag, it leaves no other trace.
+	if d.Kind != nil && d.Kind.Status && !slices.ContainsFunc(t.Members, func(m types.Member) bool { return m.Name == "Status" }) {
+		t.Members = append(t.Members, types.Member{Name: "Status", Type: types.Bool})
 	}
+	u.declared[pkg.Path] = append(u.declared[pkg.Path], t)
+	return t
 }
 
 func (u *universe) expr(pkg *types.Package, e *gotypes.Expr) *types.Type {
 	switch {
+	case e.Elem != nil && e.Elem.Op == gotypes.Pointer && u.forApply:
+		elem := u.expr(pkg, e.Elem.Elem)
+		return u.composite(e.Op, &types.Type{Name: types.Name{Name: "*" + elem.Name.String()}, Kind: nullable, Elem: elem})
 	case e.Elem != nil:
 		return u.composite(e.Op, u.expr(pkg, e.Elem))
 	case e.Import != "":
-		return u.Type(types.Name{Package: e.Import, Name: e.Name})
+		return u.foreign(e)
 	case e.Name[0] >= 'a':
 		return u.Type(types.Name{Name: e.Name})
 	default:
 		return pkg.Type(e.Name)
 	}
+}
+
+// foreign returns an imported type. One from a go_type may be known only by name: it is taken to be copied by
+// assignment if it holds a scalar, and else by its own DeepCopyInto.
+func (u *universe) foreign(e *gotypes.Expr) *types.Type {
+	t := u.Type(types.Name{Package: e.Import, Name: e.Name})
+	switch {
+	case t.Kind != types.Unknown:
+	case e.Scalar:
+		t.Kind, t.Underlying = types.Alias, types.String
+	default:
+		t.Kind, t.Members = types.Struct, []types.Member{{Name: "opaque", Type: u.composite(gotypes.Pointer, types.String)}}
+	}
+	return t
 }
 
 var compositeKinds = map[gotypes.Op]types.Kind{gotypes.Pointer: types.Pointer, gotypes.Slice: types.Slice, gotypes.Map: types.Map}

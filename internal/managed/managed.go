@@ -12,11 +12,13 @@ import (
 // ResourceAnnotation holds, on a CRD, the Terraform type that it came from.
 const ResourceAnnotation = "kindgen/resource"
 
-// Build sets the Root and Structs of every kind in the package, whose resources must have their names.
+// Build sets the Root and Structs of every Defined kind in the package, which must have its names.
 func Build(p *model.Package) {
 	b := &builder{spec: map[*model.Struct]*model.Struct{}, status: map[*model.Struct]*model.Struct{}, refs: map[string]*model.Struct{}}
 	for _, k := range p.Kinds {
-		b.kind(k)
+		if k.Defined {
+			b.kind(k)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(b.refs)) {
 		p.Shared = append(p.Shared, b.refs[name])
@@ -33,6 +35,10 @@ type builder struct {
 
 func object(s *model.Struct) *model.Type { return &model.Type{Form: model.Object, Struct: s} }
 
+func named(name, doc string) *model.Struct {
+	return &model.Struct{Decl: model.Decl{Name: name, Doc: doc}}
+}
+
 func member(json, description string, t *model.Type) *model.Field {
 	return &model.Field{Name: json, JSONName: json, GoName: strings.ToUpper(json[:1]) + json[1:], Description: description, Type: t}
 }
@@ -46,11 +52,10 @@ func part(json, description string, s *model.Struct, required bool) *model.Field
 
 func (b *builder) kind(k *model.Kind) {
 	r := k.Resource
-	r.Body.Doc = r.Name
 	k.Description = r.Doc()
 	k.Annotations = map[string]string{ResourceAnnotation: r.Name}
-	spec := &model.Struct{Name: k.Name + "Spec", Doc: "is the desired state of " + k.Name + "."}
-	status := &model.Struct{Name: k.Name + "Status", Doc: "is the observed state of " + k.Name + "."}
+	spec := named(k.Name+"Spec", "is the desired state of "+k.Name+".")
+	status := named(k.Name+"Status", "is the observed state of "+k.Name+".")
 	b.current = k
 
 	k.Structs = []*model.Struct{spec}
@@ -66,15 +71,18 @@ func (b *builder) kind(k *model.Kind) {
 		generation,
 	}
 
-	k.Root = &model.Struct{Name: k.Name, Doc: "is the API for the Terraform resource " + r.Name + ".", Fields: []*model.Field{
+	k.Root = named(k.Name, "is the API for the Terraform resource "+r.Name+".")
+	k.Root.Fields = []*model.Field{
 		part("spec", "The desired state.", spec, true),
 		part("status", "The observed state.", status, false),
-	}}
+	}
 }
 
 func (b *builder) declare(name, doc string) *model.Struct {
-	s := &model.Struct{Name: name, Doc: doc}
-	b.current.Structs = append(b.current.Structs, s)
+	s := named(name, doc)
+	if name != "" {
+		b.current.Structs = append(b.current.Structs, s)
+	}
 	return s
 }
 

@@ -38,7 +38,7 @@ func (b *builder) ref(keyed bool) *model.Struct {
 	}
 	b.refs[s.Name] = s
 	add := func(json, description string) {
-		f := member(json, description, &model.Type{Form: model.String, MinLength: 1})
+		f := member(json, description, &model.Type{Form: model.String, Limits: model.Limits{MinLength: 1}})
 		f.Required, f.ByValue = true, true
 		s.Fields = append(s.Fields, f)
 	}

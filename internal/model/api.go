@@ -16,6 +16,10 @@ type Resource struct {
 	// Block is the gen.hcl block that selected it.
 	Block hcl.Range
 
+	// Published is set for a version of an existing CRD. The other fields below, but for Version and Namespaced, are
+	// for a kind that kindgen defines.
+	Published *Published
+
 	Domain string
 	// GroupByFirstWord takes the group from the name's second word, the first after the provider's.
 	GroupByFirstWord       bool
@@ -27,14 +31,24 @@ type Resource struct {
 	GivenGroup, GivenKind, GivenPlural, TrimPrefix *Given[string]
 }
 
+// Published is what an existing CRD says about one of its versions.
+type Published struct {
+	Group, Kind, ListKind, Plural, Singular string
+	ShortNames                              []string
+	// Status and Scale say which subresources it has.
+	Status, Scale bool
+	// Manifest is the whole CRD. Only one of the versions has it.
+	Manifest map[string]any
+}
+
 // Doc returns the resource's description, with a paragraph that says so if it is deprecated.
 func (r *Resource) Doc() string { return withDeprecation(r.Description, r.Deprecated, "resource") }
 
 // Package is one version of one API group, and the Go package for it.
 type Package struct {
 	Group, Version string
-	// Folder is the group's folder, which holds a folder for each version.
-	Folder string
+	// Folder is the group's folder, and Name the version's folder in it, which is also the Go package's name.
+	Folder, Name string
 	// Kinds are sorted by name.
 	Kinds []*Kind
 	// Shared holds the types that belong to no one kind.
@@ -42,25 +56,30 @@ type Package struct {
 }
 
 // Dir returns the package's folder below the folder of all APIs.
-func (p *Package) Dir() string { return p.Folder + "/" + p.Version }
+func (p *Package) Dir() string { return p.Folder + "/" + p.Name }
 
 // GroupGoName returns the group's name in a clientset's and an informer factory's methods.
 func (p *Package) GroupGoName() string { return strings.ToUpper(p.Folder[:1]) + p.Folder[1:] }
 
 // Kind is a Resource with its names.
 type Kind struct {
-	Resource *Resource
-	Name     string
-	Plural   string
-	// GoPlural is the plural in a client's methods.
-	GoPlural    string
+	Resource               *Resource
+	Name, ListKind, Plural string
+	// GoName is the name of its Go type, and GoPlural the plural in a client's methods.
+	GoName, GoPlural string
+	// Status and Scale say which subresources it has.
+	Status, Scale bool
+	// Defined says that its CRD is written from Root. If not, one kind of the CRD has the Manifest to write.
+	Defined     bool
+	Manifest    map[string]any
 	Annotations map[string]string
 	// Description is the source's text about the kind, if it has any.
 	Description string
 	// Root holds an object's members, less apiVersion, kind and metadata.
 	Root *Struct
-	// Structs holds the types below Root that this kind's file declares, in order.
+	// Structs and Enums hold the types below Root that this kind's file declares, in order.
 	Structs []*Struct
+	Enums   []*Enum
 }
 
 // Singular returns the kind's singular resource name.

@@ -2,10 +2,10 @@ package model
 
 import "math"
 
-// Limits is what a value must satisfy, beyond its JSON type, for its Go type to decode it. They hold in status as
-// well as spec, because one stored object that cannot be decoded stops every List and informer.
+// Limits is what a scalar must satisfy beyond its JSON type.
 type Limits struct {
 	Minimum, Maximum *int64
+	MinLength        int64
 	Pattern          string
 }
 
@@ -20,7 +20,9 @@ const (
 	quantityPattern = `^[+-]?([0-9]{1,40}(\.[0-9]{0,40})?|\.[0-9]{1,40})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$`
 )
 
-// Limits returns what values of the form must satisfy. An Int needs none: a server refuses what int64 cannot hold.
+// Limits returns what a value must satisfy for the form's Go type to decode it. They hold in status as well as spec,
+// because one stored object that cannot be decoded stops every List and informer. An Int needs none: a server refuses
+// what int64 cannot hold.
 func (f Form) Limits() Limits {
 	switch f {
 	case Int32, IntOrString:

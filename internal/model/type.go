@@ -1,7 +1,12 @@
 // Package model holds what readers produce and writers consume: resources, their types, and the named API.
 package model
 
-import "github.com/hashicorp/hcl/v2"
+import (
+	"regexp"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+)
 
 // Given is a value written in gen.hcl, with its place there. A nil *Given means that none was written.
 type Given[T any] struct {
@@ -36,8 +41,11 @@ const (
 	List        Form = "list"
 	Set         Form = "set"
 	Map         Form = "map"
-	// Condition is metav1.Condition. No hint spells it.
-	Condition Form = "condition"
+
+	// These are types of metav1. No hint spells them.
+	Condition     Form = "metav1.Condition"
+	LabelSelector Form = "metav1.LabelSelector"
+	ObjectMeta    Form = "metav1.ObjectMeta"
 )
 
 // Scalars lists the forms that hold one string, number or boolean.
@@ -55,13 +63,22 @@ type Type struct {
 	MaxItems *int64
 	// Keys names the members that identify an item of a List.
 	Keys []string
-	// MinLength limits a String.
-	MinLength int64
+	// Limits is what a scalar must satisfy.
+	Limits Limits
+	// Enum gives a String a Go type of its own.
+	Enum *Enum
+	// GoType is an existing Go type that stands for a leaf.
+	GoType *GoType
+	// Nullable says that null is a value, and Atomic that server-side apply replaces an object or map whole.
+	Nullable, Atomic bool
 }
+
+// GoType names a Go type. A predeclared one has no Import.
+type GoType struct{ Import, Name string }
 
 // IsScalar reports whether t holds one string, number or boolean.
 func (t *Type) IsScalar() bool {
-	return t.Elem == nil && t.Form != Any && t.Form != Object && t.Form != Condition
+	return slices.Contains(Scalars, t.Form)
 }
 
 // IsSequence reports whether t is a List or a Set.
@@ -97,9 +114,11 @@ func (t *Type) WithLeaf(leaf *Type) *Type {
 	return &c
 }
 
-// WithStruct returns t's lists, sets and maps around an object with the members of s.
+// WithStruct returns t with the members of s in the object at its leaf.
 func (t *Type) WithStruct(s *Struct) *Type {
-	return t.WithLeaf(&Type{Form: Object, Struct: s})
+	leaf := *t.Leaf()
+	leaf.Struct = s
+	return t.WithLeaf(&leaf)
 }
 
 // Members returns the fields of the object at t's leaf, if it is one.
@@ -110,6 +129,14 @@ func (t *Type) Members() []*Field {
 	return nil
 }
 
+// Any reports whether a field at any depth below t satisfies the test.
+func (t *Type) Any(test func(*Field) bool) bool {
+	return slices.ContainsFunc(t.Members(), func(f *Field) bool { return test(f) || f.Type.Any(test) })
+}
+
+// HasSecret reports whether a field at any depth below t is secret.
+func (t *Type) HasSecret() bool { return t.Any(func(f *Field) bool { return f.Secret }) }
+
 // String spells t as a type hint would, without members.
 func (t *Type) String() string {
 	if t.Elem != nil {
@@ -118,13 +145,34 @@ func (t *Type) String() string {
 	return string(t.Form)
 }
 
+// Decl is what naming gives a Go type. Below a GoType it stays empty, since nothing there is declared.
+type Decl struct {
+	// Name is the type's name, and Twin that of its mirror in status, where it has one.
+	Name, Twin string
+	// Doc completes a sentence that starts with the name.
+	Doc string
+}
+
 // Struct is the members of an object. Readers give each use its own; naming makes equal ones one.
 type Struct struct {
-	// Name is the Go type's name, and Twin that of its mirror in status, where it has one.
-	Name, Twin string
-	// Doc completes a sentence that starts with the Go type's name.
-	Doc    string
+	Decl
 	Fields []*Field
+	// Open says that the object keeps keys that are not among its fields.
+	Open bool
+}
+
+// OpenField is the Go field that holds the other keys of an Open struct.
+const OpenField = "AdditionalProperties"
+
+var tagName = regexp.MustCompile(`^[\pL\p{Nd}!#$%&()*+\-./:;<=>?@\[\]^_{|}~ ]+$`)
+
+// Taggable reports whether encoding/json takes the name from a struct tag, so that a Field can have it.
+func Taggable(jsonName string) bool { return jsonName != "-" && tagName.MatchString(jsonName) }
+
+// Enum is the values of a string, sorted, and the Go constant for each.
+type Enum struct {
+	Decl
+	Values, Constants []string
 }
 
 // Field is a member of an object.
@@ -147,7 +195,7 @@ type Field struct {
 	// Overrides from gen.hcl.
 	GivenJSONName, GivenGoName, GivenTypeName *Given[string]
 
-	// JSONName and GoName are set by naming.
+	// JSONName and GoName are set by naming, unless the source dictates the first.
 	JSONName, GoName string
 	// ByValue makes the Go field a value where it would be a pointer.
 	ByValue bool

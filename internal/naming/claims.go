@@ -18,11 +18,13 @@ const (
 	ClusterSecretRef    = "ClusterSecretRef"
 )
 
-// reservedKinds mean something else: List to kubectl, the next to every scheme, which has them in every group, and the
-// last to the fake clientset, which will not store them.
-var reservedKinds = strings.Fields(`List
-	WatchEvent ListOptions GetOptions DeleteOptions CreateOptions UpdateOptions PatchOptions
-	Status PodLogOptions PodExecOptions PodAttachOptions PodPortForwardOptions PodProxyOptions NodeProxyOptions ServiceProxyOptions`)
+var (
+	// schemeKinds are in every group of a scheme.
+	schemeKinds = strings.Fields(`WatchEvent ListOptions GetOptions DeleteOptions CreateOptions UpdateOptions PatchOptions`)
+	// kubectl reads a List as a list of other objects, and the fake clientset will not store the rest.
+	unusableKinds = strings.Fields(`List Status
+		PodLogOptions PodExecOptions PodAttachOptions PodPortForwardOptions PodProxyOptions NodeProxyOptions ServiceProxyOptions`)
+)
 
 // scope is a set of names that must differ from each other.
 type scope uint8
@@ -32,6 +34,7 @@ const (
 	serverResources
 	fakeResources
 	apiTypes
+	apiConstants
 	typedClients
 	clientMethods
 	listers
@@ -51,10 +54,12 @@ type claim struct {
 	spelled string
 }
 
+func nameIn(s scope, version, folded string) name { return name{s, version, folded} }
+
 func claimsIn(s scope, version string, spelled ...string) []claim {
 	out := make([]claim, len(spelled))
 	for i, text := range spelled {
-		out[i] = claim{name{s, version, strings.ToLower(text)}, text}
+		out[i] = claim{nameIn(s, version, strings.ToLower(text)), text}
 	}
 	return out
 }
@@ -62,20 +67,17 @@ func claimsIn(s scope, version string, spelled ...string) []claim {
 // claims holds who has each name in one group. Reserved names have no resource.
 type claims map[name]*model.Resource
 
-func newClaims(folder string, resources []*model.Resource) claims {
+// newClaims reserves the names in a group whose versions have these Go packages.
+func newClaims(folder string, packages map[string]string) claims {
 	c := claims{}
-	seen := map[string]bool{}
-	for _, r := range resources {
-		if v := r.Version; !seen[v] {
-			seen[v] = true
-			c.take(nil, claimsIn(apiTypes, v, "GroupName", "GroupVersion", "SchemeGroupVersion", "SchemeBuilder", "AddToScheme", "Resource"))
-			c.take(nil, typeClaims(v, SecretKeyRef, SecretRef, ClusterSecretKeyRef, ClusterSecretRef))
-			c.take(nil, claimsIn(typedClients, v, folder+v+"Interface", folder+v+"Client", "NewForConfig", "NewForConfigOrDie", "NewForConfigAndClient", "setConfigDefaults"))
-			c.take(nil, claimsIn(clientMethods, v, "RESTClient", "Fake", "List", "ResourceIndexer"))
-			c.take(nil, claimsIn(informers, v, "TypedInformer"))
-		}
+	for v, pkg := range packages {
+		c.take(nil, claimsIn(apiTypes, v, "GroupName", "GroupVersion", "SchemeGroupVersion", "SchemeBuilder", "AddToScheme", "Resource"))
+		c.take(nil, typeClaims(v, SecretKeyRef, SecretRef, ClusterSecretKeyRef, ClusterSecretRef))
+		c.take(nil, claimsIn(typedClients, v, folder+pkg+"Interface", folder+pkg+"Client", "NewForConfig", "NewForConfigOrDie", "NewForConfigAndClient", "setConfigDefaults"))
+		c.take(nil, claimsIn(clientMethods, v, "RESTClient", "Fake", "List", "ResourceIndexer"))
+		c.take(nil, claimsIn(informers, v, "TypedInformer"))
 	}
-	c.take(nil, claimsIn(serverKinds, "", reservedKinds...))
+	c.take(nil, claimsIn(serverKinds, "", slices.Concat(schemeKinds, unusableKinds)...))
 	return c
 }
 
@@ -106,25 +108,32 @@ func typeClaims(version string, types ...string) []claim {
 
 // pluralClaims returns the names that a kind's plural takes.
 func pluralClaims(kind *model.Kind) []claim {
-	p, v := kind.GoPlural, kind.Resource.Version
-	return slices.Concat(
-		claimsIn(serverResources, "", kind.Plural),
-		claimsIn(typedClients, v, p+"Getter", p, "new"+p),
-		claimsIn(clientMethods, v, p),
-	)
+	return append(claimsIn(serverResources, "", kind.Plural), goPluralClaims(kind)...)
 }
 
-// kindClaims returns every name that a kind takes, in an API server and in the generated packages.
+func goPluralClaims(kind *model.Kind) []claim {
+	p, v := kind.GoPlural, kind.Resource.Version
+	return append(claimsIn(typedClients, v, p+"Getter", p, "new"+p), claimsIn(clientMethods, v, p)...)
+}
+
+// kindClaims returns every name that a kind which kindgen defines takes, in an API server and in Go.
 func kindClaims(kind *model.Kind) []claim {
 	k, v := kind.Name, kind.Resource.Version
 	guess, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: k})
+	return slices.Concat(
+		claimsIn(serverKinds, "", k, kind.ListKind),
+		claimsIn(serverResources, "", kind.Singular(), kind.Plural),
+		claimsIn(fakeResources, v, guess.Resource, kind.Singular()),
+		goClaims(kind),
+		typeClaims(v, k+"Spec", k+"Status", k+"Parameters", k+"Observation"),
+	)
+}
 
-	out := claimsIn(serverKinds, "", k, k+"List")
-	out = append(out, claimsIn(serverResources, "", kind.Singular())...)
-	out = append(out, pluralClaims(kind)...)
-	out = append(out, claimsIn(fakeResources, v, guess.Resource, kind.Singular())...)
-	out = append(out, typeClaims(v, k, k+"List", k+"Spec", k+"Status", k+"Parameters", k+"Observation")...)
-	out = append(out, claimsIn(apiTypes, v, "Extract"+k, "Extract"+k+"From", "Extract"+k+"Status")...)
+// goClaims returns the names that any kind takes in the generated packages.
+func goClaims(kind *model.Kind) []claim {
+	k, v := kind.GoName, kind.Resource.Version
+	out := append(typeClaims(v, k, k+"List"), goPluralClaims(kind)...)
+	out = append(out, claimsIn(apiTypes, v, "Extract"+k, "Extract"+k+"From", "Extract"+k+"Status", "Extract"+k+"Scale")...)
 	out = append(out, claimsIn(typedClients, v, k+"Interface", k+"Expansion")...)
 	out = append(out, claimsIn(listers, v, k+"Lister", k+"NamespaceLister", "New"+k+"Lister")...)
 	out = append(out, claimsIn(informers, v, k+"IndexInformer", k+"HandlerFuncs", k+"DetailedHandlerFuncs", k+"FilteringHandler",

@@ -3,9 +3,12 @@ package naming
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/fieldpath"
@@ -17,22 +20,49 @@ const secretSuffix = "SecretRef"
 // methods are the names that a field cannot have, because its struct has, or may get, such a method.
 var methods = []string{"DeepCopy", "DeepCopyInto", "MarshalJSON", "UnmarshalJSON"}
 
-// siblings holds which field of one struct has each name.
-type siblings struct{ json, golang map[string]*model.Field }
+// rootNames are the names that a field cannot have at the top of an object, where metav1's are promoted.
+var rootNames = func() []string {
+	names := strings.Fields(`TypeMeta ObjectMeta Kind APIVersion GetKind GetAPIVersion GetObjectKind GetObjectMeta GroupVersionKind SetGroupVersionKind
+		DeepCopyObject IsApplyConfiguration TypeMetaApplyConfiguration ObjectMetaApplyConfiguration WithKind WithAPIVersion`)
+	for f := range reflect.TypeFor[metav1.ObjectMeta]().Fields() {
+		names = append(names, f.Name, "Get"+f.Name, "Set"+f.Name, "With"+f.Name)
+	}
+	return names
+}()
+
+// siblings holds which field of one struct has each name, and the Go names that none can have.
+type siblings struct {
+	json, golang map[string]*model.Field
+	reserved     []string
+}
+
+func newSiblings(k *model.Kind, s *model.Struct) siblings {
+	taken := siblings{map[string]*model.Field{}, map[string]*model.Field{}, methods}
+	if s == k.Root {
+		taken.reserved = slices.Concat(taken.reserved, rootNames)
+	}
+	if s.Open {
+		taken.reserved = slices.Concat(taken.reserved, []string{model.OpenField, "With" + model.OpenField})
+	}
+	return taken
+}
 
 // goRival returns the field that stands in the way of a Go name. An apply configuration has a method WithX for field X.
 func (s siblings) goRival(name string) *model.Field {
 	return cmp.Or(s.golang[name], s.golang["With"+name], s.golang[strings.TrimPrefix(name, "With")])
 }
 
-// fields names the fields of a struct. Overrides come first; of the others, the name of fewer words keeps its spelling.
-func (n *namer) fields(r *model.Resource, s *model.Struct, path []string) {
-	taken := siblings{map[string]*model.Field{}, map[string]*model.Field{}}
+// fields names the fields of a struct. Overrides come first; of the others, the name of fewer words, and then the
+// more usual one, keeps its spelling.
+func (n *namer) fields(k *model.Kind, s *model.Struct, path []string) {
+	r, taken := k.Resource, newSiblings(k, s)
 	for _, f := range s.Fields {
 		n.givenFieldNames(r, f, taken)
 	}
 	order := slices.Clone(s.Fields)
-	slices.SortStableFunc(order, func(a, b *model.Field) int { return len(Words(a.Name)) - len(Words(b.Name)) })
+	slices.SortStableFunc(order, func(a, b *model.Field) int {
+		return cmp.Or(len(Words(a.Name))-len(Words(b.Name)), unusual(a.Name)-unusual(b.Name))
+	})
 
 	var clashed []*model.Field
 	for _, f := range order {
@@ -40,7 +70,7 @@ func (n *namer) fields(r *model.Resource, s *model.Struct, path []string) {
 		if f.JSONName == "" && json != "" && taken.json[json] == nil {
 			f.JSONName, taken.json[json] = json, f
 		}
-		if f.GoName == "" && golang == exported(golang) && !slices.Contains(methods, golang) && taken.goRival(golang) == nil {
+		if f.GoName == "" && golang == exported(golang) && !slices.Contains(taken.reserved, golang) && taken.goRival(golang) == nil {
 			f.GoName, taken.golang[golang] = golang, f
 		}
 		if f.JSONName == "" || f.GoName == "" {
@@ -49,6 +79,18 @@ func (n *namer) fields(r *model.Resource, s *model.Struct, path []string) {
 	}
 	for _, f := range clashed {
 		n.renameField(r, f, fieldpath.Label(append(slices.Clip(path), f.Name)), taken)
+	}
+}
+
+// unusual ranks a name: lower camel case, then snake case, then the rest.
+func unusual(name string) int {
+	switch words := Words(name); name {
+	case lowerCamel(words):
+		return 0
+	case strings.ToLower(strings.Join(words, "_")):
+		return 1
+	default:
+		return 2
 	}
 }
 
@@ -89,7 +131,7 @@ func (n *namer) givenFieldNames(r *model.Resource, f *model.Field, taken sibling
 	if given := f.GivenGoName; given != nil {
 		f.GoName = givenName(f, given)
 		// applyconfiguration-gen leaves out fields that start with ZZZ_.
-		if slices.Contains(methods, f.GoName) || strings.HasPrefix(f.GoName, "ZZZ_") {
+		if slices.Contains(taken.reserved, f.GoName) || strings.HasPrefix(f.GoName, "ZZZ_") {
 			n.Errorf(&given.Range, "Field name clash", "Generated code reserves the name %s. Write another.", f.GoName)
 		} else if rival := taken.goRival(f.GoName); rival != nil {
 			n.Errorf(&given.Range, "Field name clash", "In %q, the Go names given to %q and %q clash. Write another.", r.Name, rival.Name, f.Name)
@@ -121,8 +163,8 @@ func (n *namer) renameField(r *model.Resource, f *model.Field, label string, tak
 		switch {
 		case golang != exported(golang):
 			golang, why = exported(golang), "a Go name must start with a letter"
-		case slices.Contains(methods, golang):
-			golang, why = golang+"Field", golang+" is a method"
+		case slices.Contains(taken.reserved, golang):
+			golang, why = golang+"Field", golang+" is reserved"
 		default:
 			why = fmt.Sprintf("%s clashes with %q", golang, taken.goRival(golang).Name)
 		}

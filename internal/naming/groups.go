@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -69,6 +70,9 @@ func FolderProblem(name string) string {
 }
 
 func groupOf(r *model.Resource) string {
+	if r.Published != nil {
+		return r.Published.Group
+	}
 	label := r.GivenGroup.Or("")
 	if strings.Contains(label, ".") {
 		return label
@@ -175,3 +179,28 @@ func folderCandidate(group string, labels int) string {
 }
 
 func alphanumeric(s string) string { return strings.Join(Words(s), "") }
+
+var usualVersion = regexp.MustCompile(`^v[0-9][a-z0-9]*$`)
+
+// packageNames gives each version of a group its Go package. A CRD's version may be any DNS label.
+func packageNames(resources []*model.Resource) map[string]string {
+	names, taken := map[string]string{}, map[string]bool{}
+	for _, r := range resources {
+		if names[r.Version] = ""; usualVersion.MatchString(r.Version) {
+			taken[r.Version] = true
+		}
+	}
+	for _, version := range slices.Sorted(maps.Keys(names)) {
+		name := version
+		if !usualVersion.MatchString(version) {
+			if name = alphanumeric(version); !usualVersion.MatchString(name) {
+				name = "v0" + name
+			}
+			for taken[name] {
+				name += "x"
+			}
+		}
+		names[version], taken[name] = name, true
+	}
+	return names
+}

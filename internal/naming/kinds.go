@@ -37,7 +37,7 @@ type candidate struct {
 }
 
 func (n *namer) newCandidate(r *model.Resource) *candidate {
-	c := &candidate{Kind: &model.Kind{Resource: r}, words: Words(r.Name), cut: 1}
+	c := &candidate{Kind: &model.Kind{Resource: r, Defined: true, Status: true}, words: Words(r.Name), cut: 1}
 	switch {
 	case r.TrimPrefix != nil:
 		c.cut = len(Words(r.TrimPrefix.Value))
@@ -71,6 +71,7 @@ func (n *namer) spell(c *candidate) {
 	}
 	c.Name = r.GivenKind.Or(shorten(exported(n.pascal(c.words[c.cut:])), maxKind-len(suffix), r.Name) + suffix)
 	c.Plural = r.GivenPlural.Or(pluralOf(c.Name))
+	c.GoName, c.ListKind = c.Name, c.Name+"List"
 	c.GoPlural = goPlural(c.Name, c.Plural)
 }
 

@@ -33,15 +33,24 @@ func Assign(resources []*model.Resource, s *settings.Settings, complete bool) ([
 
 	var packages []*model.Package
 	for _, group := range groups {
-		names := newClaims(folders[group], byGroup[group])
-		kinds := n.kinds(group, byGroup[group], names)
+		versions := packageNames(byGroup[group])
+		names := newClaims(folders[group], versions)
+		var published, defined []*model.Resource
+		for _, r := range byGroup[group] {
+			if r.Published != nil {
+				published = append(published, r)
+			} else {
+				defined = append(defined, r)
+			}
+		}
+		kinds := append(n.publishedKinds(published, names), n.kinds(group, defined, names)...)
 		slices.SortFunc(kinds, func(a, b *model.Kind) int {
 			return cmp.Or(strings.Compare(a.Resource.Version, b.Resource.Version), strings.Compare(a.Name, b.Name))
 		})
 		first := len(packages)
 		for _, k := range kinds {
 			if len(packages) == first || packages[len(packages)-1].Version != k.Resource.Version {
-				packages = append(packages, &model.Package{Group: group, Version: k.Resource.Version, Folder: folders[group]})
+				packages = append(packages, &model.Package{Group: group, Version: k.Resource.Version, Folder: folders[group], Name: versions[k.Resource.Version]})
 			}
 			p := packages[len(packages)-1]
 			p.Kinds = append(p.Kinds, k)

@@ -29,12 +29,12 @@ func pluralOf(kind string) string {
 	return stem + plural
 }
 
-// goPlural spells a plural with the kind's capitals, as far as the two agree.
+// goPlural spells a plural with the kind's capitals, as far as the two agree, and a capital after each dash.
 func goPlural(kind, plural string) string {
-	plural = alphanumeric(plural)
+	plural = speller{}.pascal(Words(plural))
 	same := 0
 	for same < min(len(kind), len(plural)) && strings.EqualFold(kind[same:same+1], plural[same:same+1]) {
 		same++
 	}
-	return upperFirst(kind[:same] + plural[same:])
+	return kind[:same] + plural[same:]
 }

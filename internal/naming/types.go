@@ -17,17 +17,44 @@ const (
 	maxTypeName = 160
 )
 
-// types names the Go types and fields of a package.
+// types names the Go types and fields of a package. The body of a kind that is not Defined is its Root as it is.
 func (n *namer) types(p *model.Package, names claims) {
 	all := share(p)
 	for _, k := range p.Kinds {
-		k.Resource.Body.Name, k.Resource.Body.Twin = k.Name+"Parameters", k.Name+twinSuffix
-		n.fields(k.Resource, k.Resource.Body, nil)
+		body := k.Resource.Body
+		if k.Defined {
+			body.Decl = model.Decl{Name: k.Name + "Parameters", Twin: k.Name + twinSuffix, Doc: k.Resource.Name}
+		} else {
+			body.Decl = model.Decl{Name: k.GoName, Doc: "is the API of the CRD " + k.Resource.Name + "."}
+			k.Root, k.Description = body, k.Resource.Doc()
+		}
+		n.fields(k, body, nil)
 	}
+	for _, t := range all {
+		if t.leaf.Struct != nil {
+			n.fields(t.kind, t.leaf.Struct, t.path)
+		}
+	}
+	all = slices.DeleteFunc(all, func(t *goType) bool { return t.imported })
+	n.nameTypes(all, names)
+	for _, t := range all {
+		switch label := fieldpath.Label(t.path); {
+		case t.kind.Defined:
+			t.Doc = label + " of " + t.kind.Resource.Name
+		case t.leaf.Enum != nil:
+			t.Doc = "is a value of " + label + " in " + t.kind.Name + "."
+			n.constants(t.leaf.Enum, t.kind.Resource, names)
+			t.kind.Enums = append(t.kind.Enums, t.leaf.Enum)
+		default:
+			t.Doc = "holds " + label + " of " + t.kind.Name + "."
+			t.kind.Structs = append(t.kind.Structs, t.leaf.Struct)
+		}
+	}
+}
+
+func (n *namer) nameTypes(all []*goType, names claims) {
 	var pending []*goType
 	for _, t := range all {
-		n.fields(t.kind.Resource, t.Struct, t.path)
-		t.Doc = fmt.Sprintf("%s of %s", fieldpath.Label(t.path), t.kind.Resource.Name)
 		if t.given == nil {
 			pending = append(pending, t)
 		} else if spelled, owner, ok := t.claim(names, t.given.Value, t.given.Value+twinSuffix); !ok {
@@ -62,16 +89,19 @@ func (n *namer) types(p *model.Package, names claims) {
 }
 
 func (n *namer) typeName(t *goType, segments int) string {
-	name := t.kind.Name
+	name := t.kind.GoName
 	for _, segment := range t.path[len(t.path)-segments:] {
 		name += n.pascal(Words(segment))
 	}
 	return shorten(name, maxTypeName, name)
 }
 
-// claim gives the type these names if they are free, and else says which is not.
+// claim gives the type its name, and its twin's if its kind has twins, if they are free, and else says which is not.
 func (t *goType) claim(names claims, name, twin string) (spelled string, owner *model.Resource, ok bool) {
-	wanted := typeClaims(t.kind.Resource.Version, name, twin)
+	wanted := typeClaims(t.kind.Resource.Version, name)
+	if t.kind.Defined {
+		wanted = append(wanted, typeClaims(t.kind.Resource.Version, twin)...)
+	}
 	if spelled, owner, found := names.conflict(wanted); found {
 		return spelled, owner, false
 	}
@@ -84,8 +114,10 @@ func (t *goType) claim(names claims, name, twin string) (spelled string, owner *
 // so the first way out comes with no warning.
 func (n *namer) lastResort(t *goType, names claims) {
 	base := n.typeName(t, len(t.path))
-	if _, _, ok := t.claim(names, base+"Parameters", base+twinSuffix); ok {
-		return
+	if t.kind.Defined {
+		if _, _, ok := t.claim(names, base+"Parameters", base+twinSuffix); ok {
+			return
+		}
 	}
 	for number, ok := 2, false; !ok; number++ {
 		name := base + strconv.Itoa(number)

@@ -34,6 +34,7 @@ type Settings struct {
 	// Path is the config's path in the module.
 	Path        string
 	Providers   []*Provider
+	CRDSources  []*CRDSource
 	Resources   []*Resource
 	Groups      []*Group
 	Initialisms []string
@@ -75,6 +76,13 @@ type Provider struct {
 	GroupByFirstWord bool
 }
 
+// CRDSource is a crds block.
+type CRDSource struct {
+	Selection
+	Name  model.Given[string]
+	Files []Input
+}
+
 // Resource is a resource block.
 type Resource struct {
 	Label                                           Glob
@@ -88,6 +96,7 @@ type Field struct {
 	Path                                    *fieldpath.Pattern
 	Range                                   hcl.Range
 	Type                                    *model.Given[*model.Type]
+	GoType                                  *model.Given[model.GoType]
 	JSONName, GoName, TypeName, Description *model.Given[string]
 	Omit, Required, Settable, Sensitive     *model.Given[bool]
 }

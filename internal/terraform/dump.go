@@ -16,12 +16,8 @@ import (
 	"github.com/kindgen/kindgen/internal/textfile"
 )
 
-// The limits of a schema file. The aws provider's has 19 MB and 330,000 objects, nested 50 deep.
-const (
-	maxMiB     = 128
-	maxDepth   = 200
-	maxObjects = 2_000_000
-)
+// maxMiB limits a schema file. The aws provider's has 19 MB.
+const maxMiB = 128
 
 // dump is a schema file. Resources stay undecoded until they are selected.
 type dump struct {
@@ -49,8 +45,8 @@ func readDump(path string) (*dump, error) {
 	case trimmed[0] != '{':
 		return nil, fmt.Errorf("starts with %q, not with a JSON object; if there are log lines or other text above the JSON, remove them", firstLine(trimmed))
 	}
-	if err := checkSize(text); err != nil {
-		return nil, err
+	if line, problem := textfile.CheckJSON(text); problem != "" {
+		return nil, fmt.Errorf("%s, on line %d", problem, line)
 	}
 	var d dump
 	if err := json.Unmarshal(text, &d); err != nil {
@@ -74,30 +70,6 @@ func readDump(path string) (*dump, error) {
 func firstLine(text []byte) []byte {
 	line, _, _ := bytes.Cut(text[:min(len(text), 60)], []byte("\n"))
 	return line
-}
-
-// checkSize refuses JSON that would take too long or too much memory to decode.
-func checkSize(text []byte) error {
-	depth, objects, inString := 0, 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case inString && c == '\\':
-			i++
-		case c == '"':
-			inString = !inString
-		case inString:
-		case c == '{' || c == '[':
-			if depth++; depth > maxDepth {
-				return fmt.Errorf("is nested more than %d deep on line %d, which is the limit", maxDepth, textfile.Line(text, int64(i)))
-			}
-			if objects++; objects > maxObjects {
-				return fmt.Errorf("has more than %d JSON objects and arrays, which is the limit", maxObjects)
-			}
-		case c == '}' || c == ']':
-			depth--
-		}
-	}
-	return nil
 }
 
 func describeJSON(text []byte, err error) error {

@@ -210,3 +210,14 @@ func describe(s *Props) string {
 		return s.Type
 	}
 }
+
+// ExpectGo checks only the Go side of fields, each described as "GoName GoType".
+func (k Kind) ExpectGo(fields map[string]string) {
+	k.project.T.Helper()
+	for _, path := range slices.Sorted(maps.Keys(fields)) {
+		field, _, _ := k.At(path)
+		if got := strings.TrimSpace(field.Name + " " + field.Type); got != fields[path] {
+			k.project.T.Errorf("%s %s:\n got %q\nwant %q", k.CRD.Spec.Names.Kind, path, got, fields[path])
+		}
+	}
+}

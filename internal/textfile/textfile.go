@@ -16,6 +16,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// ErrMissing is the error for a file that does not exist.
+var ErrMissing = errors.New("does not exist")
+
 // Read returns the text of the file, which may be gzipped and may start with a UTF-8 or UTF-16 byte order mark.
 // Lines end in "\n". Text over limitMiB is refused as soon as that much has been read. Errors complete a sentence
 // that starts with the file's name.
@@ -52,7 +55,7 @@ func describe(err error) error {
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return errors.New("does not exist")
+		return ErrMissing
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return errors.New("is a truncated gzip file")
 	default:

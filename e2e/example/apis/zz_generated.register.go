@@ -5,6 +5,7 @@ package apis
 import (
 	"k8s.io/apimachinery/pkg/runtime"
 
+	edgev1 "example.com/provider-acme/apis/edge/v1"
 	lbv1alpha1 "example.com/provider-acme/apis/lb/v1alpha1"
 	storagev1alpha1 "example.com/provider-acme/apis/storage/v1alpha1"
 )
@@ -12,6 +13,7 @@ import (
 var (
 	// SchemeBuilder holds the functions that AddToScheme runs.
 	SchemeBuilder = runtime.NewSchemeBuilder(
+		edgev1.AddToScheme,
 		lbv1alpha1.AddToScheme,
 		storagev1alpha1.AddToScheme,
 	)

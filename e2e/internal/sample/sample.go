@@ -20,6 +20,8 @@ type Maker struct {
 	*rand.Rand
 	// Full sets every field, and else each optional one is set two times in three.
 	Full bool
+	// Unknown adds keys wherever the schema preserves unknown ones.
+	Unknown bool
 }
 
 // Object returns an object of one version of a CRD.
@@ -38,6 +40,8 @@ func (m Maker) pick(values ...any) any { return values[m.IntN(len(values))] }
 
 func (m Maker) value(s *props) any {
 	switch {
+	case s.Nullable && m.IntN(3) == 0:
+		return nil
 	case len(s.Enum) > 0:
 		return json.RawMessage(s.Enum[m.IntN(len(s.Enum))].Raw)
 	case s.XIntOrString && strings.Contains(s.Pattern, "KMGTPE"):
@@ -57,7 +61,9 @@ func (m Maker) value(s *props) any {
 	case "number":
 		return m.pick(0, 0.25, -3, 1<<53)
 	case "integer":
-		if s.Format == "int32" {
+		if s.Format == "int32" && s.Maximum != nil && *s.Maximum == math.MaxUint32 {
+			return m.pick(0, math.MaxUint32)
+		} else if s.Format == "int32" {
 			return m.pick(0, 7, math.MaxInt32)
 		}
 		return m.pick(0, 7, 1<<53+1, math.MaxInt64)
@@ -70,6 +76,8 @@ func (m Maker) text(s *props) any {
 	switch {
 	case s.Format == "date-time":
 		return m.pick("2026-01-02T03:04:05Z", "1970-01-01T00:00:00Z")
+	case s.Format == "byte":
+		return m.pick("AA==", "dGV4dA==")
 	case strings.Contains(s.Pattern, "µs"):
 		return m.pick("0s", "1h30m0s", "1.5s")
 	case s.Pattern != "", s.MinLength != nil:
@@ -97,7 +105,14 @@ func (m Maker) array(s *props) []any {
 	items, seen := []any{}, map[string]bool{}
 	for tries := 0; int64(len(items)) < n && tries < 100; tries++ {
 		item := m.value(s.Items.Schema)
-		key := fmt.Sprint(item)
+		key := fmt.Sprintf("%s", item)
+		if members, ok := item.(map[string]any); ok && len(s.XListMapKeys) > 0 {
+			key = ""
+			for _, name := range s.XListMapKeys {
+				members[name] = m.value(new(s.Items.Schema.Properties[name]))
+				key += fmt.Sprintf("%s/", members[name])
+			}
+		}
 		if s.XListType == nil || *s.XListType == "atomic" || !seen[key] {
 			items, seen[key] = append(items, item), true
 		}
@@ -116,6 +131,16 @@ func (m Maker) object(s *props) map[string]any {
 		if m.Full || slices.Contains(s.Required, name) || m.IntN(3) > 0 {
 			object[name] = m.value(new(s.Properties[name]))
 		}
+	}
+	if m.Unknown && s.XPreserveUnknownFields != nil {
+		object["unlisted"] = m.value(&props{})
+		// A key that differs from a field only by case is another key.
+		for _, name := range slices.Sorted(maps.Keys(s.Properties))[:min(1, len(s.Properties))] {
+			object[strings.ToUpper(name)] = m.value(&props{})
+		}
+	}
+	if s.XEmbeddedResource {
+		object["apiVersion"], object["kind"], object["metadata"] = "v1", "Part", map[string]any{"name": "part", "labels": map[string]any{"a": "b"}}
 	}
 	return object
 }

@@ -21,7 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 )
 
-// AssetsVariable names a folder that holds kube-apiserver and etcd. Without it, the server is the part of
+// AssetsVariable names a folder that holds kube-apiserver, etcd and kubectl. Without it, the server is the part of
 // kube-apiserver that serves CRDs, and runs in the test's process, as etcd does.
 const AssetsVariable = "KINDGEN_TEST_ASSETS"
 
@@ -29,6 +29,8 @@ const AssetsVariable = "KINDGEN_TEST_ASSETS"
 type Server struct {
 	Config *rest.Config
 	Stop   func() error
+	// Kubeconfig is set for kube-apiserver only.
+	Kubeconfig string
 }
 
 func init() {
@@ -59,7 +61,7 @@ func startBinaries() (*Server, error) {
 	}
 	env.ControlPlane.GetAPIServer().Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
 	config, err := env.Start()
-	return &Server{Config: config, Stop: env.Stop}, err
+	return &Server{Config: config, Stop: env.Stop, Kubeconfig: string(env.KubeConfig)}, err
 }
 
 type silent struct{}

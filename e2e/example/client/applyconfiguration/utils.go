@@ -3,8 +3,10 @@
 package applyconfiguration
 
 import (
+	v1 "example.com/provider-acme/apis/edge/v1"
 	v1alpha1 "example.com/provider-acme/apis/lb/v1alpha1"
 	storagev1alpha1 "example.com/provider-acme/apis/storage/v1alpha1"
+	edgev1 "example.com/provider-acme/client/applyconfiguration/edge/v1"
 	internal "example.com/provider-acme/client/applyconfiguration/internal"
 	lbv1alpha1 "example.com/provider-acme/client/applyconfiguration/lb/v1alpha1"
 	applyconfigurationstoragev1alpha1 "example.com/provider-acme/client/applyconfiguration/storage/v1alpha1"
@@ -17,7 +19,19 @@ import (
 // apply configuration type exists for the given GroupVersionKind.
 func ForKind(kind schema.GroupVersionKind) interface{} {
 	switch kind {
-	// Group=lb.acme.example.com, Version=v1alpha1
+	// Group=edge.example.org, Version=v1
+	case v1.SchemeGroupVersion.WithKind("Route"):
+		return &edgev1.RouteApplyConfiguration{}
+	case v1.SchemeGroupVersion.WithKind("RouteBackend"):
+		return &edgev1.RouteBackendApplyConfiguration{}
+	case v1.SchemeGroupVersion.WithKind("RoutePlugin"):
+		return &edgev1.RoutePluginApplyConfiguration{}
+	case v1.SchemeGroupVersion.WithKind("RouteSpec"):
+		return &edgev1.RouteSpecApplyConfiguration{}
+	case v1.SchemeGroupVersion.WithKind("RouteStatus"):
+		return &edgev1.RouteStatusApplyConfiguration{}
+
+		// Group=lb.acme.example.com, Version=v1alpha1
 	case v1alpha1.SchemeGroupVersion.WithKind("Gateway"):
 		return &lbv1alpha1.GatewayApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("GatewayObservation"):

@@ -31,10 +31,10 @@ func Resource(resource string) schema.GroupResource {
 }
 
 func addKnownTypes(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion,
-		&Gateway{}, &GatewayList{},
-		&LoadBalancer{}, &LoadBalancerList{},
-	)
+	scheme.AddKnownTypeWithName(GroupVersion.WithKind("Gateway"), &Gateway{})
+	scheme.AddKnownTypeWithName(GroupVersion.WithKind("GatewayList"), &GatewayList{})
+	scheme.AddKnownTypeWithName(GroupVersion.WithKind("LoadBalancer"), &LoadBalancer{})
+	scheme.AddKnownTypeWithName(GroupVersion.WithKind("LoadBalancerList"), &LoadBalancerList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

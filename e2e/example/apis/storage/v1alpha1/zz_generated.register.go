@@ -31,9 +31,8 @@ func Resource(resource string) schema.GroupResource {
 }
 
 func addKnownTypes(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion,
-		&Bucket{}, &BucketList{},
-	)
+	scheme.AddKnownTypeWithName(GroupVersion.WithKind("Bucket"), &Bucket{})
+	scheme.AddKnownTypeWithName(GroupVersion.WithKind("BucketList"), &BucketList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

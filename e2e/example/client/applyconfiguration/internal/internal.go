@@ -23,6 +23,14 @@ func Parser() *typed.Parser {
 var parserOnce sync.Once
 var parser *typed.Parser
 var schemaYAML = typed.YAMLObject(`types:
+- name: com.example.provider-acme.apis.edge.v1.Route
+  map:
+    fields:
+    - name: metadata
+      type:
+        namedType: io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta
+    elementType:
+      namedType: __untyped_deduced_
 - name: com.example.provider-acme.apis.lb.v1alpha1.Gateway
   map:
     fields:

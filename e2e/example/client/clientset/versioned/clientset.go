@@ -6,6 +6,7 @@ import (
 	fmt "fmt"
 	http "net/http"
 
+	edgev1 "example.com/provider-acme/client/clientset/versioned/typed/edge/v1"
 	lbv1alpha1 "example.com/provider-acme/client/clientset/versioned/typed/lb/v1alpha1"
 	storagev1alpha1 "example.com/provider-acme/client/clientset/versioned/typed/storage/v1alpha1"
 	discovery "k8s.io/client-go/discovery"
@@ -15,6 +16,7 @@ import (
 
 type Interface interface {
 	Discovery() discovery.DiscoveryInterfaces
+	EdgeV1() edgev1.EdgeV1Interface
 	LbV1alpha1() lbv1alpha1.LbV1alpha1Interface
 	StorageV1alpha1() storagev1alpha1.StorageV1alpha1Interface
 }
@@ -22,8 +24,14 @@ type Interface interface {
 // Clientset contains the clients for groups.
 type Clientset struct {
 	*discovery.DiscoveryClient
+	edgeV1          *edgev1.EdgeV1Client
 	lbV1alpha1      *lbv1alpha1.LbV1alpha1Client
 	storageV1alpha1 *storagev1alpha1.StorageV1alpha1Client
+}
+
+// EdgeV1 retrieves the EdgeV1Client
+func (c *Clientset) EdgeV1() edgev1.EdgeV1Interface {
+	return c.edgeV1
 }
 
 // LbV1alpha1 retrieves the LbV1alpha1Client
@@ -80,6 +88,10 @@ func NewForConfigAndClient(c *rest.Config, httpClient *http.Client) (*Clientset,
 
 	var cs Clientset
 	var err error
+	cs.edgeV1, err = edgev1.NewForConfigAndClient(&configShallowCopy, httpClient)
+	if err != nil {
+		return nil, err
+	}
 	cs.lbV1alpha1, err = lbv1alpha1.NewForConfigAndClient(&configShallowCopy, httpClient)
 	if err != nil {
 		return nil, err
@@ -109,6 +121,7 @@ func NewForConfigOrDie(c *rest.Config) *Clientset {
 // New creates a new Clientset for the given RESTClient.
 func New(c rest.Interface) *Clientset {
 	var cs Clientset
+	cs.edgeV1 = edgev1.New(c)
 	cs.lbV1alpha1 = lbv1alpha1.New(c)
 	cs.storageV1alpha1 = storagev1alpha1.New(c)
 

@@ -9,6 +9,7 @@ import (
 	time "time"
 
 	versioned "example.com/provider-acme/client/clientset/versioned"
+	edge "example.com/provider-acme/client/informers/externalversions/edge"
 	internalinterfaces "example.com/provider-acme/client/informers/externalversions/internalinterfaces"
 	lb "example.com/provider-acme/client/informers/externalversions/lb"
 	storage "example.com/provider-acme/client/informers/externalversions/storage"
@@ -310,8 +311,13 @@ type SharedInformerFactory interface {
 	// client.
 	InformerFor(obj runtime.Object, newFunc internalinterfaces.NewInformerFunc) cache.SharedIndexInformer
 
+	Edge() edge.Interface
 	Lb() lb.Interface
 	Storage() storage.Interface
+}
+
+func (f *sharedInformerFactory) Edge() edge.Interface {
+	return edge.New(f, f.namespace, f.tweakListOptions)
 }
 
 func (f *sharedInformerFactory) Lb() lb.Interface {

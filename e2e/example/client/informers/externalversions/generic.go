@@ -5,6 +5,7 @@ package externalversions
 import (
 	fmt "fmt"
 
+	v1 "example.com/provider-acme/apis/edge/v1"
 	v1alpha1 "example.com/provider-acme/apis/lb/v1alpha1"
 	storagev1alpha1 "example.com/provider-acme/apis/storage/v1alpha1"
 	schema "k8s.io/apimachinery/pkg/runtime/schema"
@@ -37,7 +38,11 @@ func (f *genericInformer) Lister() cache.GenericLister {
 // TODO extend this to unknown resources with a client pool
 func (f *sharedInformerFactory) ForResource(resource schema.GroupVersionResource) (GenericInformer, error) {
 	switch resource {
-	// Group=lb.acme.example.com, Version=v1alpha1
+	// Group=edge.example.org, Version=v1
+	case v1.SchemeGroupVersion.WithResource("routes"):
+		return &genericInformer{resource: resource.GroupResource(), informer: f.Edge().V1().Routes().Informer()}, nil
+
+		// Group=lb.acme.example.com, Version=v1alpha1
 	case v1alpha1.SchemeGroupVersion.WithResource("gateways"):
 		return &genericInformer{resource: resource.GroupResource(), informer: f.Lb().V1alpha1().Gateways().Informer()}, nil
 	case v1alpha1.SchemeGroupVersion.WithResource("loadbalancers"):

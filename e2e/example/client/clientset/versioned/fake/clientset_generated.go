@@ -5,6 +5,8 @@ package fake
 import (
 	applyconfiguration "example.com/provider-acme/client/applyconfiguration"
 	clientset "example.com/provider-acme/client/clientset/versioned"
+	edgev1 "example.com/provider-acme/client/clientset/versioned/typed/edge/v1"
+	fakeedgev1 "example.com/provider-acme/client/clientset/versioned/typed/edge/v1/fake"
 	lbv1alpha1 "example.com/provider-acme/client/clientset/versioned/typed/lb/v1alpha1"
 	fakelbv1alpha1 "example.com/provider-acme/client/clientset/versioned/typed/lb/v1alpha1/fake"
 	storagev1alpha1 "example.com/provider-acme/client/clientset/versioned/typed/storage/v1alpha1"
@@ -121,6 +123,11 @@ var (
 	_ clientset.Interface = &Clientset{}
 	_ testing.FakeClient  = &Clientset{}
 )
+
+// EdgeV1 retrieves the EdgeV1Client
+func (c *Clientset) EdgeV1() edgev1.EdgeV1Interface {
+	return &fakeedgev1.FakeEdgeV1{Fake: &c.Fake}
+}
 
 // LbV1alpha1 retrieves the LbV1alpha1Client
 func (c *Clientset) LbV1alpha1() lbv1alpha1.LbV1alpha1Interface {

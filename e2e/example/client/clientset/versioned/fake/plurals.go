@@ -25,7 +25,9 @@ func guessed(gvr schema.GroupVersionResource) schema.GroupVersionResource {
 // pluralTracker takes real plurals, and hands the tracker in it the ones that it would guess.
 type pluralTracker struct{ testing.ObjectTracker }
 
-func withPlurals(t testing.ObjectTracker) testing.ObjectTracker { return pluralTracker{t} }
+func withPlurals(t testing.ObjectTracker) testing.ObjectTracker {
+	return pluralTracker{t}
+}
 
 func (t pluralTracker) Get(gvr schema.GroupVersionResource, ns, name string, opts ...metav1.GetOptions) (runtime.Object, error) {
 	return t.ObjectTracker.Get(guessed(gvr), ns, name, opts...)

@@ -3,6 +3,7 @@
 package scheme
 
 import (
+	edgev1 "example.com/provider-acme/apis/edge/v1"
 	lbv1alpha1 "example.com/provider-acme/apis/lb/v1alpha1"
 	storagev1alpha1 "example.com/provider-acme/apis/storage/v1alpha1"
 	v1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,6 +17,7 @@ var Scheme = runtime.NewScheme()
 var Codecs = serializer.NewCodecFactory(Scheme)
 var ParameterCodec = runtime.NewParameterCodec(Scheme)
 var localSchemeBuilder = runtime.SchemeBuilder{
+	edgev1.AddToScheme,
 	lbv1alpha1.AddToScheme,
 	storagev1alpha1.AddToScheme,
 }

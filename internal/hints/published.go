@@ -1,0 +1,133 @@
+package hints
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/kindgen/kindgen/internal/fieldpath"
+	"github.com/kindgen/kindgen/internal/model"
+)
+
+const ownersFormat = "a CRD's names and wire format belong to its owner. Only type, go_name, type_name, go_type and omit apply to it, in field blocks."
+
+func rangeOf[T any](given *model.Given[T]) *hcl.Range {
+	if given == nil {
+		return nil
+	}
+	return &given.Range
+}
+
+// refuse turns down the hints, among those written, that would change a published CRD.
+func (t *tally) refuse(subject string, hints ...*hcl.Range) {
+	for _, at := range hints {
+		if at != nil {
+			t.honour(at, subject, ownersFormat)
+		}
+	}
+}
+
+// published is walker.field for a field of a published CRD, where hints change only the Go side.
+func (w *walker) published(f *model.Field, m match, at place) (omit bool) {
+	for _, r := range m.rules {
+		r.refuse(m.subject(), rangeOf(r.JSONName), rangeOf(r.Description), rangeOf(r.Required), rangeOf(r.Settable), rangeOf(r.Sensitive))
+	}
+	result := f.Type
+	last(m, func(r *fieldRule) *model.Given[*model.Type] { return r.Type }, func(r *fieldRule, hint *model.Type) string {
+		t := sameWire(f.Type, hint, r.Path.IsGlob())
+		if t == nil {
+			return fmt.Sprintf("it is %s, and the Go type for %s would not carry the same JSON. Write a type that does, such as any; a narrower one needs a label with no pattern.", f.Type, hint)
+		}
+		result = t
+		return ""
+	})
+	f.Type = result
+	applyGoSide(f, m)
+
+	hint := omitHint(m, f.Required)
+	if hint.Or(false) {
+		w.diags.Warnf(&hint.Range, "Omitted field", "The Go types of %s will not have %q, so an Update through a typed client erases it from the object. Apply and Patch leave it alone.",
+			w.resource.Name, fieldpath.Label(m.path))
+	}
+	if s := f.Type.Leaf().Struct; s != nil {
+		w.members(s, at)
+	}
+	return hint.Or(false)
+}
+
+var (
+	texts = []model.Form{model.String, model.Time, model.Duration, model.Quantity, model.IntOrString}
+	// usualWire and otherWire are as usualForms and otherForms: the latter take a label with no glob.
+	usualWire = map[model.Form][]model.Form{
+		model.String: texts, model.Time: {model.String, model.Time}, model.Bool: {model.Bool},
+		model.Int: {model.Int, model.Int32}, model.Int32: {model.Int, model.Int32}, model.Number: {model.Number, model.Int, model.Int32},
+		model.IntOrString: {model.IntOrString, model.Quantity}, model.Quantity: {model.IntOrString, model.Quantity},
+	}
+	otherWire = map[model.Form][]model.Form{
+		model.Int: {model.Number}, model.Int32: {model.Number}, model.Any: model.Scalars,
+		model.IntOrString: {model.String, model.Duration, model.Int, model.Int32}, model.Quantity: {model.String},
+	}
+)
+
+// sameWire returns the type for a hint if its JSON has the shape of t's, and else nil.
+func sameWire(t, hint *model.Type, glob bool) *model.Type {
+	out := *t
+	switch {
+	case hint.Form == model.Any:
+		return &model.Type{Form: model.Any, Nullable: t.Nullable}
+	case hint.IsScalar() && t.Elem != nil:
+		out.Elem = sameWire(t.Elem, hint, glob)
+	case hint.IsScalar():
+		if !slices.Contains(usualWire[t.Form], hint.Form) && (glob || !slices.Contains(otherWire[t.Form], hint.Form)) {
+			return nil
+		}
+		return &model.Type{Form: hint.Form, Nullable: t.Nullable}
+	case hint.Form == model.Object:
+		return sameWireObject(t, hint, glob)
+	case t.Form == model.Any, t.Form == model.Object && t.Struct == nil && hint.Form == model.Map:
+		out.Form, out.Elem = hint.Form, sameWire(&model.Type{Form: model.Any}, hint.Elem, false)
+	case t.Elem == nil, t.IsSequence() != hint.IsSequence(), hint.Elem.IsScalar() && t.Elem.Elem != nil:
+		return nil
+	default:
+		out.Elem = sameWire(t.Elem, hint.Elem, glob)
+	}
+	if out.Elem == nil {
+		return nil
+	}
+	return &out
+}
+
+func sameWireObject(t, hint *model.Type, glob bool) *model.Type {
+	if t.Form != model.Object && t.Form != model.Any && t.Form != model.Map {
+		return nil
+	}
+	out := &model.Type{Form: model.Object, Struct: t.Struct, Nullable: t.Nullable, Atomic: t.Atomic}
+	if hint.Struct == nil {
+		return out
+	}
+	// What the hint does not list stays, as a member or as an unknown key.
+	s := model.Struct{Open: true}
+	if t.Struct != nil {
+		s = model.Struct{Open: t.Struct.Open, Fields: slices.Clone(t.Struct.Fields)}
+	}
+	for _, member := range hint.Struct.Fields {
+		i := slices.IndexFunc(s.Fields, func(f *model.Field) bool { return f.Name == member.Name })
+		if i < 0 && (!s.Open || !model.Taggable(member.Name)) {
+			return nil
+		} else if i < 0 {
+			unknown := &model.Field{Name: member.Name, JSONName: member.Name, Type: &model.Type{Form: model.Any}, Settable: true}
+			if t.Form == model.Map {
+				unknown.Type = instantiate(t.Elem)
+			}
+			i, s.Fields = len(s.Fields), append(s.Fields, unknown)
+		}
+		f := *s.Fields[i]
+		if f.Type = sameWire(f.Type, member.Type, glob && f.Type.Form != model.Any); f.Type == nil {
+			return nil
+		}
+		s.Fields[i] = &f
+	}
+	out.Struct = &s
+	return out
+}

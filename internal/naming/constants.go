@@ -1,0 +1,32 @@
+package naming
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/kindgen/kindgen/internal/model"
+)
+
+// symbols spells the values that are made of nothing else.
+var symbols = strings.NewReplacer(
+	"=", " equal ", "!", " not ", "~", " match ", "<", " less ", ">", " greater ", "*", " any ",
+	"+", " plus ", "-", " minus ", "/", " slash ", ".", " dot ", ",", " comma ", "|", " or ", "&", " and ",
+)
+
+// constants names an enum's values: the type's name and the value, with a number where that is taken.
+func (n *namer) constants(e *model.Enum, r *model.Resource, names claims) {
+	for _, value := range e.Values {
+		suffix := cmp.Or(n.pascal(Words(value)), n.pascal(Words(symbols.Replace(value))), "Value")
+		if value == "" {
+			suffix = "Empty"
+		}
+		// Constants make no file, so among themselves they may differ by case alone.
+		exact := func(name string) claim { return claim{name: nameIn(apiConstants, r.Version, name)} }
+		name := numbered(e.Name+suffix, func(name string) bool {
+			_, _, found := names.conflict(append(claimsIn(apiTypes, r.Version, name), exact(name)))
+			return found
+		})
+		names.take(r, []claim{exact(name)})
+		e.Constants = append(e.Constants, name)
+	}
+}
