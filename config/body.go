@@ -156,7 +156,7 @@ func (d *decoder) input(name *model.Given[string]) settings.Input {
 	if !filepath.IsAbs(abs) {
 		abs = filepath.Join(d.dir, abs)
 	}
-	return settings.Input{Name: name.Value, Abs: abs, Range: name.Range}
+	return settings.Input{Name: name.Value, Abs: abs, Path: d.inModule(abs), Range: name.Range}
 }
 
 func oneOf(values ...string) check {

@@ -80,6 +80,7 @@ func (d *decoder) file(body hcl.Body) {
 		hcl.BlockHeaderSchema{Type: "crds", LabelNames: []string{"name"}},
 		hcl.BlockHeaderSchema{Type: "resource", LabelNames: []string{"name"}},
 		hcl.BlockHeaderSchema{Type: "group", LabelNames: []string{"name"}},
+		hcl.BlockHeaderSchema{Type: "terraform"},
 		hcl.BlockHeaderSchema{Type: "naming"},
 		hcl.BlockHeaderSchema{Type: "output"},
 	)
@@ -96,6 +97,7 @@ func (d *decoder) file(body hcl.Body) {
 			d.group(block)
 		}
 	}
+	d.terraform(d.only(top, "terraform"))
 	d.naming(d.only(top, "naming"))
 	d.output(d.only(top, "output"))
 

@@ -77,7 +77,7 @@ func (d *decoder) folder(given *model.Given[string], fallback string) string {
 		return ""
 	}
 	in := d.input(&model.Given[string]{Value: given.Or(fallback)})
-	dir := d.inModule(in.Abs)
+	dir := in.Path
 	if dir == "" || dir == "." || moduleRoot(in.Abs) != d.s.Module.Dir {
 		d.Errorf(firstRange(given), "Invalid output folder", "%q is not a folder below the root of the Go module %s. Write one that is, such as %q.", in.Name, d.s.Module.Path, fallback)
 		return ""

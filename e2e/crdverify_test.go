@@ -192,11 +192,17 @@ func verifyPublished(module Project, dir string, samples []*unstructured.Unstruc
 				cases = append(cases, caseFor(t, crds, &unstructured.Unstructured{Object: object}, len(cases)))
 			}
 		}
-		for _, v := range crd.Spec.Versions {
+		for i, v := range crd.Spec.Versions {
+			crd.Spec.Versions[i].Storage = false
 			if sample.Loosen(v.Schema.OpenAPIV3Schema); v.Subresources != nil {
 				v.Subresources.Scale = nil
 			}
 		}
+		// With no webhook to convert it, an object would lose the fields that the stored version lacks.
+		crd.Spec.Versions = append(crd.Spec.Versions, apiextensionsv1.CustomResourceDefinitionVersion{
+			Name: "stored", Storage: true,
+			Schema: &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: &Props{Type: "object", XPreserveUnknownFields: new(true)}},
+		})
 	}
 	Must(t, loose.Install(t.Context(), crds))
 	roundTrip(module, loose, map[string][]roundtrip.Case{dir: cases})

@@ -30,11 +30,7 @@ func repository(t *testing.T) Project {
 	for _, dir := range []string{"config", "generator", "internal", "templates"} {
 		Must(t, os.CopyFS(repo.Path(dir), os.DirFS(root.Path(dir))))
 	}
-	run(repo, "git", "init", "--quiet", "--initial-branch=main")
-	run(repo, "git", "add", ".")
-	// With a fixed date, the same source is the same version, so runs do not pile up in the module cache.
-	run(repo, "GIT_AUTHOR_DATE=2026-01-01T00:00:00Z", "GIT_COMMITTER_DATE=2026-01-01T00:00:00Z",
-		"git", "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false", "commit", "--quiet", "-m", "Snapshot")
+	repo.Commit()
 	return repo
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -148,16 +149,18 @@ func TestRandomSchemas(t *testing.T) {
 		p.Write("gen.hcl", provider("acme", "schema.json", dir,
 			fmt.Sprintf("groups = %q\nscope = %q\napi_version = %q", m.pick("single", "single", "first_word"), m.pick("Namespaced", "Cluster"), m.pick("v1", "v1alpha1"))))
 
-		var warnings string
+		var warnings, lock string
 		for j, cores := range []string{"1", "8"} {
 			var text strings.Builder
 			dumpOf(resources).write(&text, random)
 			p.Write("schema.json", text.String())
 			got, summary, _ := strings.Cut(run(p, "GOMAXPROCS="+cores, binary(t)), "kindgen: ")
-			if j > 0 && (got != warnings || !strings.Contains(summary, " 0 files written, 0 removed")) {
+			if j > 0 && (!strings.Contains(summary, " 1 file written, 0 removed") || got != warnings || p.Read("gen.lock") != lock) {
 				t.Errorf("%s: other key order and cores give other output: %s", dir, summary)
 			}
-			warnings = got
+			// Without its lock, the next run has to find every name again.
+			warnings, lock = got, p.Read("gen.lock")
+			Must(t, os.Remove(p.Path("gen.lock")))
 		}
 		if got := len(p.Kinds()); got != len(resources) {
 			t.Errorf("%s: %d resources give %d kinds", dir, len(resources), got)

@@ -11,10 +11,14 @@ import (
 	"github.com/kindgen/kindgen/config"
 	"github.com/kindgen/kindgen/internal/crdin"
 	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/header"
 	"github.com/kindgen/kindgen/internal/hints"
+	"github.com/kindgen/kindgen/internal/lock"
 	"github.com/kindgen/kindgen/internal/managed"
+	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/naming"
 	"github.com/kindgen/kindgen/internal/settings"
+	"github.com/kindgen/kindgen/internal/terraform"
 )
 
 // File is one generated file.
@@ -34,7 +38,14 @@ type Result struct {
 	Notes []string
 }
 
-// Generate returns the files that a config describes, without writing them. The diagnostics start with those of
+func (r *Result) add(files ...model.File) {
+	for _, f := range files {
+		r.Files = append(r.Files, File(f))
+	}
+}
+
+// Generate returns the files that a config describes, without writing them. Among them are the lock, and any schema
+// that it had to dump again, with tofu or terraform, because its pin moved. The diagnostics start with those of
 // config.Load. If any is an error, the Result is empty.
 func Generate(ctx context.Context, cfg config.Config) (Result, hcl.Diagnostics) {
 	var diags diag.List
@@ -45,14 +56,18 @@ func Generate(ctx context.Context, cfg config.Config) (Result, hcl.Diagnostics) 
 	}
 	diags.Add(s.Problems)
 
-	resources, known := read(ctx, s, &diags)
+	old, problems := lock.Read(s)
+	diags.Add(problems)
+	next := lock.New()
+	schemas := terraform.Refresh(ctx, s, old, next, &diags)
+	resources, known := read(ctx, s, schemas, &diags)
 	diags.Add(hints.Apply(resources, s.Resources, known))
 	for _, r := range resources {
 		if r.Published != nil {
 			crdin.UseKnownTypes(r.Body)
 		}
 	}
-	packages, problems := naming.Assign(resources, s, known != nil)
+	packages, problems := naming.Assign(resources, s, old, next, known != nil)
 	diags.Add(problems)
 	if diags.All.HasErrors() {
 		return Result{}, diags.All
@@ -60,6 +75,9 @@ func Generate(ctx context.Context, cfg config.Config) (Result, hcl.Diagnostics) 
 	for _, p := range packages {
 		managed.Build(p)
 		warnIfLarge(p, &diags)
+	}
+	if s.Observe != nil {
+		s.Observe(packages)
 	}
 
 	result, err := render(ctx, packages, s, &diags)
@@ -69,6 +87,8 @@ func Generate(ctx context.Context, cfg config.Config) (Result, hcl.Diagnostics) 
 	if diags.All.HasErrors() {
 		return Result{}, diags.All
 	}
+	result.add(schemas.Files...)
+	result.add(model.File{Path: s.LockPath(), Content: next.Bytes(header.New(s.Path, s.Output.Header).YAML)})
 	slices.SortFunc(result.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	return result, diags.All
 }

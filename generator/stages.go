@@ -26,7 +26,7 @@ type source interface {
 
 // read returns the selected resources of every source, and the names of all resources. The names are nil if a source
 // could not be read whole.
-func read(ctx context.Context, s *settings.Settings, diags *diag.List) (resources []*model.Resource, known []string) {
+func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed, diags *diag.List) (resources []*model.Resource, known []string) {
 	known, whole := []string{}, !s.Partial
 	ok := func(problems hcl.Diagnostics) bool {
 		diags.Add(problems)
@@ -42,7 +42,9 @@ func read(ctx context.Context, s *settings.Settings, diags *diag.List) (resource
 		resources, known = append(resources, decoded...), append(known, names...)
 	}
 	for _, block := range s.Providers {
-		if schema, problems := terraform.Open(block); ok(problems) {
+		if schemas.Failed[block.Schema.Abs] {
+			whole = false
+		} else if schema, problems := terraform.Open(block, schemas.Text[block.Schema.Abs]); ok(problems) {
 			add(schema, block.Selection)
 		}
 	}
@@ -83,11 +85,6 @@ func render(ctx context.Context, packages []*model.Package, s *settings.Settings
 	if len(packages) == 0 {
 		return result, nil
 	}
-	add := func(files []model.File) {
-		for _, f := range files {
-			result.Files = append(result.Files, File(f))
-		}
-	}
 	out, top := s.Output, header.New(s.Path, s.Output.Header)
 
 	if out.Has(settings.CRDs) {
@@ -96,7 +93,7 @@ func render(ctx context.Context, packages []*model.Package, s *settings.Settings
 		if err != nil || diags.All.HasErrors() {
 			return result, err
 		}
-		add(crds.Files)
+		result.add(crds.Files...)
 		result.Notes = crds.Notes
 	}
 
@@ -113,9 +110,9 @@ func render(ctx context.Context, packages []*model.Package, s *settings.Settings
 	if err != nil {
 		return result, err
 	}
-	add(files)
+	result.add(files...)
 
 	files, err = kubegen.Render(ctx, described, s.Module, out, top.Go)
-	add(files)
+	result.add(files...)
 	return result, err
 }

@@ -16,7 +16,7 @@ var disk = Resource("acme_disk", Attr("size", "number", "required"), Block("list
 
 func TestUsage(t *testing.T) {
 	p := New(t, Provider(), Schema(disk))
-	for _, args := range [][]string{{"--nope"}, {"generat"}, {"generate", "extra"}, {"version", "--strict"}, {"--config"}} {
+	for _, args := range [][]string{{"--nope"}, {"generat"}, {"generate", "extra"}, {"version", "--strict"}, {"--config"}, {"diff"}, {"diff", "--base=HEAD", "--format=xml"}} {
 		if r := p.Run(args...); r.Code != 2 || !strings.Contains(r.Stderr, "Usage:") || p.Has("apis") {
 			t.Errorf("%q: exit %d\n%s", args, r.Code, r.Stderr)
 		}
@@ -24,7 +24,7 @@ func TestUsage(t *testing.T) {
 	if r := p.Run("version"); r.Code != 0 || !strings.HasPrefix(r.Stdout, "kindgen ") {
 		t.Errorf("version: %+v", r)
 	}
-	if r := p.Run("generate"); r != (Result{Stdout: "kindgen: 1 kind; 36 files written, 0 removed, 0 unchanged\n"}) {
+	if r := p.Run("generate"); r != (Result{Stdout: "kindgen: 1 kind; 37 files written, 0 removed, 0 unchanged\n"}) {
 		t.Errorf("generate: %+v", r)
 	}
 }

@@ -2,78 +2,68 @@ package cli
 
 import (
 	"fmt"
-	"io"
+	"maps"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/spf13/cobra"
 
-	"github.com/kindgen/kindgen/config"
-	"github.com/kindgen/kindgen/generator"
-	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/apidiff"
+	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/output"
-	"github.com/kindgen/kindgen/internal/settings"
 )
 
-type generateOptions struct {
-	config string
-	strict bool
-}
-
-func generate(cmd *cobra.Command, options generateOptions) error {
-	cfg, _ := config.Load(options.config) // Generate reports its diagnostics
-	report := reporter{cmd.ErrOrStderr(), cfg, options.strict}
-
-	result, diags := generator.Generate(cmd.Context(), cfg)
-	if report.failed(diags) {
-		return errReported
+func generate(j *job) error {
+	if j.failed(j.generate()) {
+		return exitError
 	}
-	files := make([]model.File, len(result.Files))
-	for i, f := range result.Files {
-		files[i] = model.File(f)
-	}
-	plan, diags := output.NewPlan(settings.Open(settings.Sealed(cfg)), files)
-	if report.failed(diags) {
-		return errReported
+	plan, diags := j.plan()
+	if j.failed(diags) || j.failed(j.breakingChanges(plan)) {
+		return exitError
 	}
 	if err := plan.Apply(); err != nil {
-		report.failed(hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Cannot write the output", Detail: "Failed " + err.Error() + "."}})
-		return errReported
+		return j.fail("Cannot write the output", "Failed %v.", err)
 	}
-
-	for _, note := range result.Notes {
-		fmt.Fprintln(cmd.ErrOrStderr(), "Note:", note)
+	for _, note := range j.result.Notes {
+		fmt.Fprintln(j.cmd.ErrOrStderr(), "Note:", note)
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "kindgen: %s; %s written, %d removed, %d unchanged\n",
-		count(result.Kinds, "kind"), count(len(plan.Write), "file"), len(plan.Remove), plan.Unchanged)
+	fmt.Fprintf(j.cmd.OutOrStdout(), "kindgen: %s; %s written, %d removed, %d unchanged\n",
+		count(j.result.Kinds, "kind"), count(len(plan.Write), "file"), len(plan.Remove), plan.Unchanged)
 	return nil
 }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
-// reporter prints diagnostics with their lines of the config.
-type reporter struct {
-	w      io.Writer
-	cfg    config.Config
-	strict bool
-}
-
-// failed prints the diagnostics, errors last where they will be seen, and reports whether there was one.
-func (r reporter) failed(diags hcl.Diagnostics) bool {
-	writer := hcl.NewDiagnosticTextWriter(r.w, r.cfg.Sources(), 0, false)
-	for _, severity := range []hcl.DiagnosticSeverity{hcl.DiagWarning, hcl.DiagError} {
-		for _, d := range diags {
-			if r.strict {
-				d.Severity = hcl.DiagError
-			}
-			if d.Severity == severity {
-				_ = writer.WriteDiagnostic(d) // there is nowhere left to report a failure to print
-			}
+func (j *job) apiFiles() apidiff.Files {
+	files := apidiff.Files{}
+	for _, f := range j.result.Files {
+		if apidiff.IsAPI(f.Path) {
+			files[f.Path] = f.Content
 		}
 	}
-	return diags.HasErrors()
+	return files
+}
+
+// breakingChanges warns of what the plan would break for users of the files that it replaces.
+func (j *job) breakingChanges(plan *output.Plan) hcl.Diagnostics {
+	const shown = 20
+	if len(plan.Old) == 0 {
+		return nil
+	}
+	now := j.apiFiles()
+	old := maps.Clone(now)
+	for _, f := range plan.Write {
+		delete(old, f.Path)
+	}
+	maps.Copy(old, plan.Old)
+	// Files that no longer parse were edited by hand, and hold no API to keep.
+	changes, _ := apidiff.Compare(j.cmd.Context(), old, now, j.api)
+	breaking := apidiff.Breaking(changes)
+	if len(breaking) == 0 {
+		return nil
+	}
+	list := apidiff.List(breaking[:min(len(breaking), shown)])
+	if len(breaking) > shown {
+		list += fmt.Sprintf("and %d more, which kindgen diff --base HEAD lists", len(breaking)-shown)
+	}
+	var diags diag.List
+	diags.Warnf(nil, "Breaking changes", "The output has %s from the files that it replaces.\n\n%s", count(len(breaking), "breaking change"), strings.TrimSpace(list))
+	return diags.All
 }

@@ -3,8 +3,6 @@ package naming
 import (
 	"cmp"
 	"strings"
-
-	"github.com/kindgen/kindgen/internal/model"
 )
 
 // symbols spells the values that are made of nothing else.
@@ -14,8 +12,13 @@ var symbols = strings.NewReplacer(
 )
 
 // constants names an enum's values: the type's name and the value, with a number where that is taken.
-func (n *namer) constants(e *model.Enum, r *model.Resource, names claims) {
+func (n *namer) constants(t *goType, names claims) {
+	e, r := t.leaf.Enum, t.kind.Resource
 	for _, value := range e.Values {
+		if t.kept && t.recorded.Constants[value] != "" {
+			e.Constants = append(e.Constants, t.recorded.Constants[value])
+			continue
+		}
 		suffix := cmp.Or(n.pascal(Words(value)), n.pascal(Words(symbols.Replace(value))), "Value")
 		if value == "" {
 			suffix = "Empty"

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/fieldpath"
+	"github.com/kindgen/kindgen/internal/lock"
 	"github.com/kindgen/kindgen/internal/model"
 )
 
@@ -52,34 +53,61 @@ func (s siblings) goRival(name string) *model.Field {
 	return cmp.Or(s.golang[name], s.golang["With"+name], s.golang[strings.TrimPrefix(name, "With")])
 }
 
-// fields names the fields of a struct. Overrides come first; of the others, the name of fewer words, and then the
-// more usual one, keeps its spelling.
-func (n *namer) fields(k *model.Kind, s *model.Struct, path []string) {
+// fields names the fields of a struct: those in the lock, then overrides, then the usual names, and last the rest.
+func (n *namer) fields(k *model.Kind, s *model.Struct, path []string, recorded lock.Members) {
 	r, taken := k.Resource, newSiblings(k, s)
+	for _, f := range s.Fields {
+		json, golang := n.wantedNames(f)
+		if old := recorded.JSONNames[f.Name]; k.Defined && holds(old, json) {
+			taken.tryJSON(f, old.Name)
+		}
+		if old := recorded.GoNames[f.Name]; holds(old, golang) {
+			taken.tryGo(f, old.Name)
+		}
+	}
 	for _, f := range s.Fields {
 		n.givenFieldNames(r, f, taken)
 	}
 	order := slices.Clone(s.Fields)
 	slices.SortStableFunc(order, func(a, b *model.Field) int {
-		return cmp.Or(len(Words(a.Name))-len(Words(b.Name)), unusual(a.Name)-unusual(b.Name))
+		return cmp.Or(rank(contestable(a, k.Defined))-rank(contestable(b, k.Defined)), len(Words(a.Name))-len(Words(b.Name)), unusual(a.Name)-unusual(b.Name))
 	})
-
-	var clashed []*model.Field
 	for _, f := range order {
 		json, golang := n.usualNames(f)
-		if f.JSONName == "" && json != "" && taken.json[json] == nil {
-			f.JSONName, taken.json[json] = json, f
-		}
-		if f.GoName == "" && golang == exported(golang) && !slices.Contains(taken.reserved, golang) && taken.goRival(golang) == nil {
-			f.GoName, taken.golang[golang] = golang, f
-		}
-		if f.JSONName == "" || f.GoName == "" {
-			clashed = append(clashed, f)
-		}
+		taken.tryJSON(f, json)
+		taken.tryGo(f, golang)
 	}
-	for _, f := range clashed {
-		n.renameField(r, f, fieldpath.Label(append(slices.Clip(path), f.Name)), taken)
+	for _, f := range order {
+		n.renameField(k, f, path, taken)
 	}
+}
+
+// tryJSON gives a field that has no JSON name this one, if it is free.
+func (s siblings) tryJSON(f *model.Field, name string) {
+	if f.JSONName == "" && name != "" && s.json[name] == nil {
+		f.JSONName, s.json[name] = name, f
+	}
+}
+
+// tryGo gives a field that has no Go name this one, if it is usable and free. applyconfiguration-gen leaves out fields
+// that start with ZZZ_.
+func (s siblings) tryGo(f *model.Field, name string) {
+	if f.GoName == "" && name == exported(name) && !strings.HasPrefix(name, "ZZZ_") && !slices.Contains(s.reserved, name) && s.goRival(name) == nil {
+		f.GoName, s.golang[name] = name, f
+	}
+}
+
+// contestable reports whether a field that comes later could have a better claim to this one's names. No two fields
+// that are not contestable have a name in common, so the lock need record only these.
+func contestable(f *model.Field, snake bool) bool {
+	words := Words(f.Name)
+	spelling := lowerCamel(words)
+	if snake {
+		spelling = strings.ToLower(strings.Join(words, "_"))
+	}
+	joined := strings.ToLower(strings.Join(words, " "))
+	return f.Name != spelling || strings.HasPrefix(joined, "with ") || strings.HasSuffix(joined, " secret ref") ||
+		len(words) > 1 && slices.ContainsFunc(words, func(word string) bool { return len(word) == 1 || isDigit(word[0]) })
 }
 
 // unusual ranks a name: lower camel case, then snake case, then the rest.
@@ -120,59 +148,66 @@ func (n *namer) usualNames(f *model.Field) (json, golang string) {
 	return withSuffix(f, lowerCamel(words)), withSuffix(f, n.pascal(words))
 }
 
+// wantedNames is usualNames with an override of the Go name.
+func (n *namer) wantedNames(f *model.Field) (json, golang string) {
+	if json, golang = n.usualNames(f); f.GivenGoName != nil {
+		golang = givenName(f, f.GivenGoName)
+	}
+	return json, golang
+}
+
 func (n *namer) givenFieldNames(r *model.Resource, f *model.Field, taken siblings) {
+	json, golang := n.wantedNames(f)
 	if given := f.GivenJSONName; given != nil {
-		f.JSONName = givenName(f, given)
-		if rival := taken.json[f.JSONName]; rival != nil {
-			n.Errorf(&given.Range, "Field name clash", "In %q, both %q and %q are given the name %s. Write another.", r.Name, rival.Name, f.Name, f.JSONName)
+		if taken.tryJSON(f, json); f.JSONName == "" {
+			n.Errorf(&given.Range, "Field name clash", "In %q, both %q and %q are given the name %s. Write another.", r.Name, taken.json[json].Name, f.Name, json)
+			f.JSONName = json
 		}
-		taken.json[f.JSONName] = f
 	}
 	if given := f.GivenGoName; given != nil {
-		f.GoName = givenName(f, given)
-		// applyconfiguration-gen leaves out fields that start with ZZZ_.
-		if slices.Contains(taken.reserved, f.GoName) || strings.HasPrefix(f.GoName, "ZZZ_") {
-			n.Errorf(&given.Range, "Field name clash", "Generated code reserves the name %s. Write another.", f.GoName)
-		} else if rival := taken.goRival(f.GoName); rival != nil {
-			n.Errorf(&given.Range, "Field name clash", "In %q, the Go names given to %q and %q clash. Write another.", r.Name, rival.Name, f.Name)
+		if taken.tryGo(f, golang); f.GoName != "" {
+			return
 		}
-		taken.golang[f.GoName] = f
+		if f.GoName = golang; taken.goRival(golang) == nil {
+			n.Errorf(&given.Range, "Field name clash", "Generated code reserves the name %s. Write another.", golang)
+		} else {
+			n.Errorf(&given.Range, "Field name clash", "In %q, the Go names given to %q and %q clash. Write another.", r.Name, taken.goRival(golang).Name, f.Name)
+		}
 	}
 }
 
-// renameField gives a field the names that it could not have by the usual rule.
-func (n *namer) renameField(r *model.Resource, f *model.Field, label string, taken siblings) {
-	json, golang := n.usualNames(f)
+// renameField gives a field the names that it could not have by the usual rule, and warns of any that is not usual.
+func (n *namer) renameField(k *model.Kind, f *model.Field, path []string, taken siblings) {
+	json, golang := n.wantedNames(f)
 	warn := func(key, name, why string) {
+		label, resource := fieldpath.Label(append(slices.Clip(path), f.Name)), k.Resource.Name
 		n.Warnf(nil, "Field renamed", "%q of %q has the %s %s, because %s. To choose, write:\n\n%s",
-			label, r.Name, key, name, why, diag.FieldBlock(r.Name, label, fmt.Sprintf("%s = %q", key, name)))
+			label, resource, key, name, why, diag.FieldBlock(resource, label, fmt.Sprintf("%s = %q", key, name)))
 	}
-	if f.JSONName == "" {
-		why := "its own has no ASCII letter or digit"
+	if k.Defined && (f.JSONName != json || json == "") {
+		why := becauseRecorded
 		if json == "" {
-			json = withSuffix(f, "x")
-		} else {
-			why = fmt.Sprintf("%q is %s too", taken.json[json].Name, json)
+			json, why = withSuffix(f, "x"), "its own has no ASCII letter or digit"
+		} else if rival := taken.json[json]; rival != nil {
+			why = fmt.Sprintf("%q is %s too", rival.Name, json)
 		}
-		f.JSONName = numbered(json, func(name string) bool { return taken.json[name] != nil })
-		taken.json[f.JSONName] = f
+		taken.tryJSON(f, numbered(json, func(name string) bool { return taken.json[name] != nil }))
 		warn("name", f.JSONName, why)
 	}
-	if f.GoName == "" {
-		var why string
-		switch {
+	if f.GoName != golang || golang == "" {
+		why := becauseRecorded
+		switch rival := taken.goRival(golang); {
 		case golang != exported(golang):
 			golang, why = exported(golang), "a Go name must start with a letter"
 		case slices.Contains(taken.reserved, golang):
 			golang, why = golang+"Field", golang+" is reserved"
-		default:
-			why = fmt.Sprintf("%s clashes with %q", golang, taken.goRival(golang).Name)
+		case rival != nil:
+			why = fmt.Sprintf("%s clashes with %q", golang, rival.Name)
 		}
 		if golang == "ZZZ" {
 			golang += "Field"
 		}
-		f.GoName = numbered(golang, func(name string) bool { return taken.goRival(name) != nil })
-		taken.golang[f.GoName] = f
+		taken.tryGo(f, numbered(golang, func(name string) bool { return taken.goRival(name) != nil }))
 		warn("go_name", f.GoName, why)
 	}
 }

@@ -1,6 +1,7 @@
 package naming
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -14,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/lock"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/settings"
 )
@@ -99,10 +101,31 @@ func (o folderOwners) rival(folder string) string {
 	return ""
 }
 
-// folders gives each group its folder: its first label, or as many labels as make it usable and distinct.
+// folders gives each group its folder: the recorded one, the given one, its first label, or as many labels as make it
+// usable and distinct.
 func (n *namer) folders(groups []string, blocks []*settings.Group, complete bool) map[string]string {
-	folders, owners := n.givenFolders(groups, blocks, complete)
-	pending := slices.DeleteFunc(slices.Clone(groups), func(g string) bool { return folders[g] != "" })
+	given := n.givenFolders(groups, blocks, complete)
+	usual := func(group string) string { return given[group].Or(alphanumeric(strings.Split(group, ".")[0])) }
+	folders, owners := map[string]string{}, folderOwners{}
+	grant := func(group, folder string) bool {
+		free := FolderProblem(folder) == "" && owners.rival(folder) == ""
+		if free {
+			folders[group], owners[folder] = folder, group
+		}
+		return free
+	}
+
+	pending := slices.DeleteFunc(slices.Clone(groups), func(group string) bool {
+		return holds(n.old.Packages[group], usual(group)) && grant(group, n.old.Packages[group].Name)
+	})
+	pending = slices.DeleteFunc(pending, func(group string) bool {
+		folder := given[group]
+		if folder != nil && !grant(group, folder.Value) {
+			n.Errorf(&folder.Range, "Package name clash", "The packages of %s and %s clash. Give one another name.", group, owners.rival(folder.Value))
+			folders[group] = folder.Value
+		}
+		return folder != nil
+	})
 	for labels := 1; len(pending) > 0; labels++ {
 		wanted := map[string]int{}
 		for _, group := range pending {
@@ -111,24 +134,22 @@ func (n *namer) folders(groups []string, blocks []*settings.Group, complete bool
 		pending = slices.DeleteFunc(pending, func(group string) bool {
 			folder := folderCandidate(group, labels)
 			contested := wanted[folder] > 1 && labels <= strings.Count(group, ".")
-			if contested || FolderProblem(folder) != "" || owners.rival(folder) != "" {
-				return false
-			}
-			folders[group], owners[folder] = folder, group
-			if first := alphanumeric(strings.Split(group, ".")[0]); folder != first {
-				why := FolderProblem(first)
-				if why == "" {
-					why = "Another group clashes with it."
-				}
-				n.Warnf(nil, "Package renamed", "The group %s is in the folder %s, not %s. %s To choose, write:\n\n  group %[1]q { package = %[2]q }", group, folder, first, why)
-			}
-			return true
+			return !contested && grant(group, folder)
 		})
+	}
+
+	for _, group := range groups {
+		folder, first := folders[group], usual(group)
+		n.next.Packages[group] = lock.Name{Name: folder, Default: first}
+		if folder != first {
+			n.Warnf(nil, "Package renamed", "The group %s is in the folder %s, not %s. %s To choose, write:\n\n  group %[1]q { package = %[2]q }",
+				group, folder, first, cmp.Or(FolderProblem(first), "That name is, or was, another group's too."))
+		}
 	}
 	return folders
 }
 
-func (n *namer) givenFolders(groups []string, blocks []*settings.Group, complete bool) (map[string]string, folderOwners) {
+func (n *namer) givenFolders(groups []string, blocks []*settings.Group, complete bool) map[string]*model.Given[string] {
 	given := map[string]*model.Given[string]{}
 	for _, block := range blocks {
 		switch name := block.Name.Value; {
@@ -138,18 +159,7 @@ func (n *namer) givenFolders(groups []string, blocks []*settings.Group, complete
 			given[name] = block.Package
 		}
 	}
-	folders, owners := map[string]string{}, folderOwners{}
-	for _, group := range groups {
-		folder := given[group]
-		if folder == nil {
-			continue
-		}
-		if rival := owners.rival(folder.Value); rival != "" {
-			n.Errorf(&folder.Range, "Package name clash", "The packages of %s and %s clash. Give one another name.", group, rival)
-		}
-		folders[group], owners[folder.Value] = folder.Value, group
-	}
-	return folders, owners
+	return given
 }
 
 func groupAdvice(name string, groups []string) string {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/lock"
 	"github.com/kindgen/kindgen/internal/model"
 )
 
@@ -34,9 +35,19 @@ type candidate struct {
 	cut, number int
 	// why says why the kind is not the one that the usual rule gives.
 	why string
+	// usual is its Go name when nothing clashes: the override, or what the rule gives.
+	usual string
+
+	// recorded is what the lock has under its key, and kept says that it has those names.
+	key      lock.ResourceKey
+	recorded *lock.Resource
+	kept     bool
 }
 
-func (n *namer) newCandidate(r *model.Resource) *candidate {
+func (n *namer) newCandidate(r *model.Resource, names claims) *candidate {
+	if r.Published != nil {
+		return n.newPublished(r, names)
+	}
 	c := &candidate{Kind: &model.Kind{Resource: r, Defined: true, Status: true}, words: Words(r.Name), cut: 1}
 	switch {
 	case r.TrimPrefix != nil:
@@ -60,6 +71,7 @@ func (n *namer) newCandidate(r *model.Resource) *candidate {
 		}
 	}
 	n.spell(c)
+	c.usual = c.Name
 	return c
 }
 
@@ -69,20 +81,22 @@ func (n *namer) spell(c *candidate) {
 	if c.number > 0 {
 		suffix = strconv.Itoa(c.number)
 	}
-	c.Name = r.GivenKind.Or(shorten(exported(n.pascal(c.words[c.cut:])), maxKind-len(suffix), r.Name) + suffix)
-	c.Plural = r.GivenPlural.Or(pluralOf(c.Name))
-	c.GoName, c.ListKind = c.Name, c.Name+"List"
-	c.GoPlural = goPlural(c.Name, c.Plural)
+	setKind(c.Kind, r.GivenKind.Or(shorten(exported(n.pascal(c.words[c.cut:])), maxKind-len(suffix), r.Name)+suffix))
 }
 
-// kinds names the resources of one group. Overrides come first, then every usual name, the shorter before the longer,
+// setKind gives a Defined kind its name, and the names that follow from that.
+func setKind(k *model.Kind, name string) {
+	k.Name, k.GoName, k.ListKind = name, name, name+"List"
+	k.Plural = k.Resource.GivenPlural.Or(pluralOf(name))
+	k.GoPlural = goPlural(name, k.Plural)
+}
+
+// kinds names the Defined kinds that the lock has not. Overrides come first, then every usual name, the shorter before the longer,
 // and only then the replacements for those that clashed: a replacement never takes another resource's usual name.
-func (n *namer) kinds(group string, resources []*model.Resource, names claims) []*model.Kind {
-	candidates := make([]*candidate, len(resources))
-	for i, r := range resources {
-		candidates[i] = n.newCandidate(r)
-	}
-	rank := func(c *candidate) int {
+func (n *namer) kinds(group string, all []*candidate, names claims) {
+	all = slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return !c.Defined })
+	candidates := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.kept })
+	order := func(c *candidate) int {
 		switch r := c.Resource; {
 		case r.GivenKind != nil:
 			return 0
@@ -95,22 +109,13 @@ func (n *namer) kinds(group string, resources []*model.Resource, names claims) [
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b *candidate) int {
-		return cmp.Or(rank(a)-rank(b), len(a.Name)-len(b.Name), strings.Compare(a.Resource.Name, b.Resource.Name))
+		return cmp.Or(order(a)-order(b), len(a.Name)-len(b.Name), strings.Compare(a.Resource.Name, b.Resource.Name))
 	})
 
-	var kinds []*model.Kind
-	grant := func(c *candidate) {
-		names.take(c.Resource, kindClaims(c.Kind))
-		kinds = append(kinds, c.Kind)
-		if c.why != "" {
-			n.Warnf(nil, "Kind renamed", "%q is the kind %s in %s, because %s. To choose, write:\n\n%s",
-				c.Resource.Name, c.Name, group, c.why, diag.ResourceBlock(c.Resource.Name, fmt.Sprintf("kind = %q", c.Name)))
-		}
-	}
 	var clashed []*candidate
 	for _, c := range candidates {
 		if why := clash(c, names); why == "" {
-			grant(c)
+			names.take(c.Resource, kindClaims(c.Kind))
 		} else if !n.refuseOverride(c, names) {
 			c.why = why
 			clashed = append(clashed, c)
@@ -118,11 +123,21 @@ func (n *namer) kinds(group string, resources []*model.Resource, names claims) [
 	}
 	for _, c := range clashed {
 		if n.replace(c, names) {
-			grant(c)
+			names.take(c.Resource, kindClaims(c.Kind))
 		}
 	}
-	n.shortNames(kinds, names)
-	return kinds
+	for _, c := range all {
+		n.shortNames(c.Kind, names)
+		if c.kept && c.Name != c.usual {
+			usual := *c.Kind
+			setKind(&usual, c.usual)
+			c.why = cmp.Or(clash(&candidate{Kind: &usual}, names), becauseRecorded)
+		}
+		if c.why != "" {
+			n.Warnf(nil, "Kind renamed", "%q is the kind %s in %s, because %s. To choose, write:\n\n%s",
+				c.Resource.Name, c.Name, group, c.why, diag.ResourceBlock(c.Resource.Name, fmt.Sprintf("kind = %q", c.Name)))
+		}
+	}
 }
 
 // clash says why the candidate cannot have its names, or returns nothing.
@@ -173,15 +188,13 @@ func (n *namer) replace(c *candidate, names claims) bool {
 }
 
 // shortNames refuses those that would keep a CRD from being established.
-func (n *namer) shortNames(kinds []*model.Kind, names claims) {
-	for _, k := range kinds {
-		given := k.Resource.ShortNames
-		for _, short := range claimsIn(serverResources, "", given.Or(nil)...) {
-			if owner, taken := names[short.name]; taken && owner != k.Resource {
-				n.Errorf(&given.Range, "Short name clash", "%q cannot have the short name %s, which %s. Write another.", k.Resource.Name, short.spelled, ownerText(owner))
-				continue
-			}
-			names[short.name] = k.Resource
+func (n *namer) shortNames(k *model.Kind, names claims) {
+	given := k.Resource.ShortNames
+	for _, short := range claimsIn(serverResources, "", given.Or(nil)...) {
+		if owner, taken := names[short.name]; taken && owner != k.Resource {
+			n.Errorf(&given.Range, "Short name clash", "%q cannot have the short name %s, which %s. Write another.", k.Resource.Name, short.spelled, ownerText(owner))
+			continue
 		}
+		names[short.name] = k.Resource
 	}
 }

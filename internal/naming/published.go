@@ -8,44 +8,47 @@ import (
 	"github.com/kindgen/kindgen/internal/model"
 )
 
-// publishedKinds names the versions of CRDs. Their names in a server are their owner's, so only the Go names can yield.
-func (n *namer) publishedKinds(resources []*model.Resource, names claims) []*model.Kind {
-	var kinds, clashed []*model.Kind
-	resources = slices.Clone(resources)
-	slices.SortStableFunc(resources, func(a, b *model.Resource) int { return len(a.Published.Kind) - len(b.Published.Kind) })
-	for _, r := range resources {
-		p := r.Published
-		n.claimPublished(r, names)
-		k := &model.Kind{
-			Resource: r, Name: p.Kind, ListKind: p.ListKind, Plural: p.Plural, Status: p.Status, Scale: p.Scale,
-			GoName: n.publishedGoName(p.Kind), Manifest: p.Manifest,
-		}
-		k.GoPlural = goPlural(k.GoName, k.Plural)
-		kinds = append(kinds, k)
-		if _, _, found := names.conflict(goClaims(k)); found {
-			clashed = append(clashed, k)
-		} else {
-			names.take(r, goClaims(k))
-		}
+// newPublished starts a version of a CRD. Its names in a server are its owner's, so only the Go names can yield.
+func (n *namer) newPublished(r *model.Resource, names claims) *candidate {
+	p := r.Published
+	n.claimPublished(r, names)
+	k := &model.Kind{
+		Resource: r, Name: p.Kind, ListKind: p.ListKind, Plural: p.Plural, Status: p.Status, Scale: p.Scale,
+		GoName: n.publishedGoName(p.Kind), Manifest: p.Manifest,
 	}
-	for _, k := range clashed {
-		spelled, owner, found := names.conflict(goClaims(k))
-		name, plural := k.GoName, k.GoPlural
-		for number := 1; found; number++ {
+	k.GoPlural = goPlural(k.GoName, k.Plural)
+	return &candidate{Kind: k, usual: k.GoName}
+}
+
+// publishedKinds gives Go names to the versions of CRDs that the lock has not, the shorter before the longer.
+func (n *namer) publishedKinds(all []*candidate, names claims) {
+	all = slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.Defined })
+	slices.SortStableFunc(all, func(a, b *candidate) int { return len(a.Name) - len(b.Name) })
+	free := func(c *candidate) bool {
+		_, _, found := names.conflict(goClaims(c.Kind))
+		if !found {
+			names.take(c.Resource, goClaims(c.Kind))
+		}
+		return !found
+	}
+	for _, c := range slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.kept || free(c) }) {
+		plural := c.GoPlural
+		for number := 1; !free(c); number++ {
 			suffix := "Kind"
 			if number > 1 {
 				suffix += strconv.Itoa(number)
 			}
-			if _, _, taken := names.conflict(goPluralClaims(k)); taken {
-				k.GoPlural = plural + suffix
+			if _, _, taken := names.conflict(goPluralClaims(c.Kind)); taken {
+				c.GoPlural = plural + suffix
 			}
-			k.GoName = name + suffix
-			_, _, found = names.conflict(goClaims(k))
+			c.GoName = c.usual + suffix
 		}
-		names.take(k.Resource, goClaims(k))
-		n.Warnf(nil, "Go type renamed", "The kind %s of %s has the Go type %s, because %s would need the name %s, which %s.", k.Name, k.Resource.Name, k.GoName, name, spelled, ownerText(owner))
 	}
-	return kinds
+	for _, c := range all {
+		if c.GoName != c.usual {
+			n.Warnf(nil, "Go type renamed", "The kind %s of %s has the Go type %s, because the names that %s would need were taken in the generated code.", c.Name, c.Resource.Name, c.GoName, c.usual)
+		}
+	}
 }
 
 func (n *namer) publishedGoName(kind string) string {

@@ -8,34 +8,44 @@ import (
 
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/fieldpath"
+	"github.com/kindgen/kindgen/internal/lock"
 	"github.com/kindgen/kindgen/internal/model"
 )
 
 const (
-	twinSuffix = "Observation"
+	twinSuffix = lock.TwinSuffix
 	// maxTypeName keeps the file of a type's apply configuration within 255 bytes.
 	maxTypeName = 160
 )
 
-// types names the Go types and fields of a package. The body of a kind that is not Defined is its Root as it is.
-func (n *namer) types(p *model.Package, names claims) {
-	all := share(p)
-	for _, k := range p.Kinds {
-		body := k.Resource.Body
-		if k.Defined {
-			body.Decl = model.Decl{Name: k.Name + "Parameters", Twin: k.Name + twinSuffix, Doc: k.Resource.Name}
-		} else {
-			body.Decl = model.Decl{Name: k.GoName, Doc: "is the API of the CRD " + k.Resource.Name + "."}
-			k.Root, k.Description = body, k.Resource.Doc()
-		}
-		n.fields(k, body, nil)
+// root names a kind's body and its fields. The body of a kind that is not Defined is its Root as it is.
+func (n *namer) root(c *candidate) {
+	body := c.Resource.Body
+	if c.Defined {
+		body.Decl = model.Decl{Name: c.Name + "Parameters", Twin: c.Name + twinSuffix, Doc: c.Resource.Name}
+	} else {
+		body.Decl = model.Decl{Name: c.GoName, Doc: "is the API of the CRD " + c.Resource.Name + "."}
+		c.Root, c.Description = body, c.Resource.Doc()
 	}
+	var recorded lock.Members
+	if c.recorded != nil {
+		recorded = c.recorded.Members
+	}
+	n.fields(c.Kind, body, nil, recorded)
+}
+
+// types names the other Go types of a package, and their fields.
+func (n *namer) types(all []*goType, names claims) {
 	for _, t := range all {
+		var recorded lock.Members
+		if t.recorded != nil {
+			recorded = t.recorded.Members
+		}
 		if t.leaf.Struct != nil {
-			n.fields(t.kind, t.leaf.Struct, t.path)
+			n.fields(t.kind.Kind, t.leaf.Struct, t.path, recorded)
 		}
 	}
-	all = slices.DeleteFunc(all, func(t *goType) bool { return t.imported })
+	all = slices.DeleteFunc(slices.Clone(all), func(t *goType) bool { return t.imported })
 	n.nameTypes(all, names)
 	for _, t := range all {
 		switch label := fieldpath.Label(t.path); {
@@ -43,7 +53,7 @@ func (n *namer) types(p *model.Package, names claims) {
 			t.Doc = label + " of " + t.kind.Resource.Name
 		case t.leaf.Enum != nil:
 			t.Doc = "is a value of " + label + " in " + t.kind.Name + "."
-			n.constants(t.leaf.Enum, t.kind.Resource, names)
+			n.constants(t, names)
 			t.kind.Enums = append(t.kind.Enums, t.leaf.Enum)
 		default:
 			t.Doc = "holds " + label + " of " + t.kind.Name + "."
@@ -55,7 +65,11 @@ func (n *namer) types(p *model.Package, names claims) {
 func (n *namer) nameTypes(all []*goType, names claims) {
 	var pending []*goType
 	for _, t := range all {
-		if t.given == nil {
+		if t.kept {
+			if base := t.from; base != "" && t.Twin != base+twinSuffix && t.Name != base && isDigit(t.Name[len(t.Name)-1]) {
+				n.warnNumbered(t, names)
+			}
+		} else if t.given == nil {
 			pending = append(pending, t)
 		} else if spelled, owner, ok := t.claim(names, t.given.Value, t.given.Value+twinSuffix); !ok {
 			n.Errorf(&t.given.Range, "Type name clash", "The type of %q in %q needs the name %s, which %s for a type with other members. Write another.",
@@ -67,11 +81,12 @@ func (n *namer) nameTypes(all []*goType, names claims) {
 	for segments := 1; len(pending) > 0; segments++ {
 		wanted := map[string]int{}
 		for _, t := range pending {
-			wanted[strings.ToLower(n.typeName(t, segments))]++
+			t.from = n.typeName(t.kind.GoName, t.path[len(t.path)-segments:])
+			wanted[strings.ToLower(t.from)]++
 		}
 		// A name that several want goes to none of those that have another segment to add.
 		pending = slices.DeleteFunc(pending, func(t *goType) bool {
-			name, whole := n.typeName(t, segments), segments == len(t.path)
+			name, whole := t.from, segments == len(t.path)
 			if whole || wanted[strings.ToLower(name)] == 1 {
 				if _, _, ok := t.claim(names, name, name+twinSuffix); ok {
 					return true
@@ -88,9 +103,9 @@ func (n *namer) nameTypes(all []*goType, names claims) {
 	}
 }
 
-func (n *namer) typeName(t *goType, segments int) string {
-	name := t.kind.GoName
-	for _, segment := range t.path[len(t.path)-segments:] {
+func (n *namer) typeName(kind string, segments []string) string {
+	name := kind
+	for _, segment := range segments {
 		name += n.pascal(Words(segment))
 	}
 	return shorten(name, maxTypeName, name)
@@ -113,7 +128,7 @@ func (t *goType) claim(names claims, name, twin string) (spelled string, owner *
 // lastResort names a type whose whole path gives a taken name. That is the rule for a block called spec or status,
 // so the first way out comes with no warning.
 func (n *namer) lastResort(t *goType, names claims) {
-	base := n.typeName(t, len(t.path))
+	base := t.from
 	if t.kind.Defined {
 		if _, _, ok := t.claim(names, base+"Parameters", base+twinSuffix); ok {
 			return
@@ -123,8 +138,14 @@ func (n *namer) lastResort(t *goType, names claims) {
 		name := base + strconv.Itoa(number)
 		_, _, ok = t.claim(names, name, name+twinSuffix)
 	}
-	r, label := t.kind.Resource, fieldpath.Label(t.path)
-	spelled, owner, _ := names.conflict(typeClaims(r.Version, base, base+twinSuffix))
-	n.Warnf(nil, "Type renamed", "The Go type of %q in %q is %s, because it would need the name %s, which %s. To choose, write:\n\n%s",
-		label, r.Name, t.Name, spelled, ownerText(owner), diag.FieldBlock(r.Name, label, fmt.Sprintf("type_name = %q", t.Name)))
+	n.warnNumbered(t, names)
+}
+
+func (n *namer) warnNumbered(t *goType, names claims) {
+	r, label, why := t.kind.Resource, fieldpath.Label(t.path), becauseRecorded
+	if spelled, owner, found := names.conflict(typeClaims(r.Version, t.from, t.from+twinSuffix)); found {
+		why = fmt.Sprintf("it would need the name %s, which %s", spelled, ownerText(owner))
+	}
+	n.Warnf(nil, "Type renamed", "The Go type of %q in %q is %s, because %s. To choose, write:\n\n%s",
+		label, r.Name, t.Name, why, diag.FieldBlock(r.Name, label, fmt.Sprintf("type_name = %q", t.Name)))
 }

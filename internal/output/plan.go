@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -22,6 +23,8 @@ import (
 type Plan struct {
 	Write  []model.File
 	Remove []string
+	// Old holds what is now in the files to be replaced or removed.
+	Old map[string][]byte
 	// Unchanged counts the files that are as they should be.
 	Unchanged int
 
@@ -40,7 +43,7 @@ type planner struct {
 
 // NewPlan compares the generated files with the disk. It changes nothing.
 func NewPlan(s *settings.Settings, files []model.File) (*Plan, hcl.Diagnostics) {
-	p := &planner{Plan: &Plan{s: s}, wanted: make(map[string]bool, len(files))}
+	p := &planner{Plan: &Plan{s: s, Old: map[string][]byte{}}, wanted: make(map[string]bool, len(files))}
 	root, err := os.OpenRoot(s.Module.Dir)
 	if err != nil {
 		p.Errorf(nil, "Cannot read the module", "%v.", err)
@@ -55,7 +58,14 @@ func NewPlan(s *settings.Settings, files []model.File) (*Plan, hcl.Diagnostics) 
 			break
 		}
 	}
+	// The lock goes last: once it names a version, the schema is taken to be of that version.
+	if i := slices.IndexFunc(p.Write, func(f model.File) bool { return f.Path == s.LockPath() }); i >= 0 {
+		p.Write = slices.Concat(p.Write[:i], p.Write[i+1:], p.Write[i:i+1])
+	}
 	if !p.All.HasErrors() {
+		for _, name := range p.records() {
+			p.findLitter(path.Dir(name))
+		}
 		p.findStale(s.Output.APIs, ".go")
 		p.findStale(s.Output.Client, ".go")
 		p.findStale(s.Output.CRDs, ".yaml")
@@ -83,23 +93,48 @@ func (p *planner) compare(f model.File) bool {
 		return false
 	case bytes.Equal(old, f.Content):
 		p.Unchanged++
+	case p.isRecord(f.Path) && info.Mode().IsRegular():
+		p.Write, p.Old[f.Path] = append(p.Write, f), old
 	case config == "":
 		p.Errorf(nil, "File in the way", "kindgen needs to write %s, but what is there does not start with its header. Move or rename it, or choose other folders in the output block.", f.Path)
-	case !p.ours(config):
+	case !Owns(p.s, config):
 		p.Errorf(nil, "File of another config", "%s was generated from %s, and %s would write it too. Give each config its own folders in its output block, or join the two into one.", f.Path, config, p.s.Path)
 		return false
 	default:
-		p.Write = append(p.Write, f)
+		p.Write, p.Old[f.Path] = append(p.Write, f), old
 	}
 	return true
 }
 
-// ours reports whether this run may change a file from that config: it is this one, or one that was renamed or removed.
-func (p *planner) ours(config string) bool {
-	if config == p.s.Path {
-		return true
+// records returns the files outside the output folders that a run may write: the lock and the pinned schemas.
+func (p *planner) records() []string {
+	names := []string{p.s.LockPath()}
+	for _, provider := range p.s.Providers {
+		if provider.Pin != nil && provider.Schema.Path != "" {
+			names = append(names, provider.Schema.Path)
+		}
 	}
-	_, err := os.Stat(p.s.Module.Abs(config))
+	return names
+}
+
+func (p *planner) isRecord(name string) bool { return slices.Contains(p.records(), name) }
+
+func (p *planner) findLitter(dir string) {
+	entries, _ := fs.ReadDir(p.root.FS(), dir) // a folder that cannot be read has none that could be removed
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), p.tempPrefix()) {
+			p.litter = append(p.litter, path.Join(dir, entry.Name()))
+		}
+	}
+}
+
+// Owns reports whether a generated file is this config's, given the config that it names: that is this one, or one
+// that was renamed or removed.
+func Owns(s *settings.Settings, config string) bool {
+	if config == "" || config == s.Path {
+		return config != ""
+	}
+	_, err := os.Stat(s.Module.Abs(config))
 	return errors.Is(err, fs.ErrNotExist)
 }
 
@@ -118,9 +153,9 @@ func (p *planner) findStale(top, ext string) {
 			p.litter = append(p.litter, name)
 		case entry.Type().IsRegular() && path.Ext(name) == ext && !p.wanted[name]:
 			content, err := p.root.ReadFile(name)
-			if config := header.Config(name, content); config != "" && p.ours(config) {
+			if Owns(p.s, header.Config(name, content)) {
 				p.wanted[name] = true // output folders may nest
-				p.Remove = append(p.Remove, name)
+				p.Remove, p.Old[name] = append(p.Remove, name), content
 			}
 			return err
 		}

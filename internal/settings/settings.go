@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -39,7 +40,14 @@ type Settings struct {
 	Groups      []*Group
 	Initialisms []string
 	Output      Output
+
+	// Frozen forbids refreshing a schema, and Observe is shown the API once it is laid out. The command line sets them.
+	Frozen  bool
+	Observe func([]*model.Package)
 }
+
+// LockPath returns the lock's path in the module.
+func (s *Settings) LockPath() string { return strings.TrimSuffix(s.Path, ".hcl") + ".lock" }
 
 // Module is the Go module that holds the config.
 type Module struct {
@@ -59,7 +67,9 @@ func (m Module) Abs(name string) string { return filepath.Join(m.Dir, filepath.F
 type Input struct {
 	// Name is as written, and Abs where it is.
 	Name, Abs string
-	Range     hcl.Range
+	// Path is its path in the module, or nothing if it is outside.
+	Path  string
+	Range hcl.Range
 }
 
 // Selection is a block's include and exclude lists. A nil Include selects everything.
@@ -68,12 +78,20 @@ type Selection struct{ Include, Exclude []Glob }
 // Provider is a provider block.
 type Provider struct {
 	Selection
-	Name             model.Given[string]
-	Schema           Input
+	Name   model.Given[string]
+	Schema Input
+	// Pin is the entry of required_providers for it, if there is one.
+	Pin              *Pin
 	Domain           string
 	Version          string
 	Namespaced       bool
 	GroupByFirstWord bool
+}
+
+// Pin is an entry of required_providers.
+type Pin struct {
+	Name, Source, Version string
+	Range                 hcl.Range
 }
 
 // CRDSource is a crds block.
@@ -137,3 +155,10 @@ type Output struct {
 
 // Has reports whether g is to run.
 func (o Output) Has(g Generator) bool { return slices.Contains(o.Generators, g) }
+
+// WithoutHost returns a provider's address as it is compared: in lower case, and without the registry's host, which
+// tofu and terraform fill in differently.
+func WithoutHost(address string) string {
+	parts := strings.Split(strings.ToLower(address), "/")
+	return strings.Join(parts[max(0, len(parts)-2):], "/")
+}

@@ -33,11 +33,12 @@ type providerDump struct {
 	Resources map[string]json.RawMessage `json:"resource_schemas"`
 }
 
-// readDump reads a schema file. Errors complete a sentence that starts with the file's name.
-func readDump(path string) (*dump, error) {
-	text, err := textfile.Read(path, maxMiB)
-	if err != nil {
-		return nil, err
+// readDump reads a schema file, or text in its place. Errors complete a sentence that starts with the file's name.
+func readDump(path string, text []byte) (_ *dump, err error) {
+	if text == nil {
+		if text, err = textfile.Read(path, maxMiB); err != nil {
+			return nil, err
+		}
 	}
 	switch trimmed := bytes.TrimSpace(text); {
 	case len(trimmed) == 0:

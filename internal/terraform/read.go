@@ -24,10 +24,10 @@ type Schema struct {
 	resources map[string]json.RawMessage
 }
 
-// Open reads the schema file of a provider block. It returns nil after an error.
-func Open(p *settings.Provider) (*Schema, hcl.Diagnostics) {
+// Open reads the schema file of a provider block, or the text that is to replace it. It returns nil after an error.
+func Open(p *settings.Provider, fresh []byte) (*Schema, hcl.Diagnostics) {
 	var diags diag.List
-	d, err := readDump(p.Schema.Abs)
+	d, err := readDump(p.Schema.Abs, fresh)
 	if err != nil {
 		diags.Errorf(&p.Schema.Range, "Cannot read the schema", "%s %v. %s%[1]s", p.Schema.Name, err, howToDump)
 		return nil, diags.All

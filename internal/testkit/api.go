@@ -64,6 +64,8 @@ type Kind struct {
 	CRD     *CRD
 	Schema  *Props
 	Structs Structs
+	// Dir is the folder of its package.
+	Dir string
 }
 
 var packageMarkers = regexp.MustCompile(`(?m)^// Package \w+ holds version (\S+) of the API group (\S+)\.$`)
@@ -72,10 +74,10 @@ var packageMarkers = regexp.MustCompile(`(?m)^// Package \w+ holds version (\S+)
 // CRD-name/version.
 func (p Project) Kinds() map[string]Kind {
 	p.T.Helper()
-	packages := map[string]Structs{}
+	packages, dirs := map[string]Structs{}, map[string]string{}
 	for _, doc := range p.Glob("apis/*/*/doc.go") {
 		m := packageMarkers.FindStringSubmatch(p.Read(doc))
-		packages[m[2]+"/"+m[1]] = p.structs(filepath.Dir(doc))
+		packages[m[2]+"/"+m[1]], dirs[m[2]+"/"+m[1]] = p.structs(filepath.Dir(doc)), filepath.Dir(doc)
 	}
 	kinds := map[string]Kind{}
 	for _, crd := range p.CRDs() {
@@ -84,7 +86,7 @@ func (p Project) Kinds() map[string]Kind {
 			if !ok {
 				key = crd.Name + "/" + v.Name
 			}
-			kinds[key] = Kind{p, crd, v.Schema.OpenAPIV3Schema, packages[crd.Spec.Group+"/"+v.Name]}
+			kinds[key] = Kind{p, crd, v.Schema.OpenAPIV3Schema, packages[crd.Spec.Group+"/"+v.Name], dirs[crd.Spec.Group+"/"+v.Name]}
 		}
 	}
 	return kinds

@@ -26,6 +26,17 @@ func Attr(name, jsonType, flagNames string) Member {
 	return Member{name: name, json: `{"type":` + jsonType + flags(flagNames) + `}`}
 }
 
+// Described returns the member with a description.
+func (m Member) Described(text string) Member {
+	description := fmt.Sprintf(`"description":%q,`, text)
+	if m.block {
+		m.json = strings.Replace(m.json, `"block":{`, `"block":{`+description, 1)
+	} else {
+		m.json = "{" + description + m.json[1:]
+	}
+	return m
+}
+
 // Nested returns an attribute with a nested_type.
 func Nested(name, mode, flagNames string, members ...Member) Member {
 	return Member{name: name, json: fmt.Sprintf(`{"nested_type":{"nesting_mode":%q,"attributes":%s}%s}`, mode, object(members, false), flags(flagNames))}

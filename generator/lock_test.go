@@ -1,0 +1,195 @@
+package generator_test
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	. "github.com/kindgen/kindgen/internal/testkit"
+)
+
+// world is a provider from which resources and fields come and go. Their names are chosen to clash.
+type world struct {
+	*rand.Rand
+	// present holds whether each resource, or each field by its path, is there now.
+	present map[string]bool
+}
+
+func (w world) has(path string, chance float64) bool {
+	if _, known := w.present[path]; !known || w.IntN(8) == 0 {
+		w.present[path] = w.Float64() < chance
+	}
+	return w.present[path]
+}
+
+func (w world) members(path string, depth int) (members []Member) {
+	for name := range strings.FieldsSeq("lane_12 lane_1_2 id_x i_d_x tls with_tls") {
+		if w.has(path+"."+name, []float64{0.05, 0.1, 0.6}[depth]) {
+			members = append(members, Attr(name, "bool", "optional").Described(name))
+		}
+	}
+	for name := range strings.FieldsSeq("b c b_c spec list") {
+		if depth > 0 && w.has(path+"."+name, 0.4) {
+			members = append(members, Block(name, "list", 0, 0, w.members(path+"."+name, depth-1)...).Described(name))
+		}
+	}
+	return members
+}
+
+func (w world) schema() string {
+	var resources []Member
+	for name := range strings.FieldsSeq("g_a g_as g_a_b g_a_b_c g_a_list g_a_spec g_a_namespace g_g_a h_a fakeh_a") {
+		if w.has(name, 0.5) {
+			resources = append(resources, Resource("acme_"+name, w.members(name, 2)...))
+		}
+	}
+	return Schema(resources...)
+}
+
+func TestNamesStayWhileOthersComeAndGo(t *testing.T) {
+	bySource := func(json string, s *Props) string { return cmp.Or(s.Description, json) }
+	for seed := range uint64(12) {
+		w := world{rand.New(rand.NewPCG(seed, 0)), map[string]bool{}}
+		p := New(t, typesOnly+Provider([]string{"", `groups = "first_word"`}[seed%2]), "")
+		var oldNames, oldTypes map[string]string
+		for step := range 8 {
+			p.Write("schema.json", w.schema())
+			p.Generate()
+			names, types := p.Names(bySource)
+			ExpectSameNames(t, oldNames, oldTypes, names, types)
+			Contains(t, p.Run("check").Stdout, "up to date")
+			if oldNames, oldTypes = names, types; t.Failed() {
+				t.Fatalf("seed %d, step %d", seed, step)
+			}
+		}
+	}
+}
+
+func TestSharedTypesWhenTheSchemaChanges(t *testing.T) {
+	host, port := Attr("host", "string", "optional"), Attr("port", "number", "optional")
+	site := func(blocks ...Member) string { return Schema(Resource("acme_site", blocks...)) }
+	block := func(name string, members ...Member) Member { return Block(name, "single", 0, 0, members...) }
+	p := New(t, typesOnly+Provider(), "")
+	for _, step := range []struct{ why, schema, want string }{
+		{"equal subtrees share", site(block("main", host), block("backup", host)), "SiteMain SiteMain "},
+		{"a new use joins", site(block("main", host), block("backup", host), block("a", host)), "SiteMain SiteMain SiteMain"},
+		{"the naming path keeps the name", site(block("main", host, port), block("backup", host), block("a", host)), "SiteMain SiteA SiteA"},
+		{"recorded types do not merge", site(block("main", host), block("backup", host), block("a", host)), "SiteMain SiteA SiteA"},
+		{"a name outlives its path", site(block("main", host), block("backup", host)), "SiteMain SiteA "},
+	} {
+		p.Write("schema.json", step.schema)
+		p.Generate()
+		var got []string
+		for _, path := range []string{"<main", "<backup", "<a"} {
+			f, _, _ := p.Kind("acme_site").At(path)
+			got = append(got, f.Leaf())
+		}
+		if strings.Join(got, " ") != step.want {
+			t.Fatalf("%s: got %q, want %q", step.why, got, step.want)
+		}
+	}
+}
+
+func TestNamesFollowTheConfig(t *testing.T) {
+	schema := Schema(Resource("acme_waf", Block("waf_rule", "list", 0, 0, Attr("waf_2", "bool", "optional"))), Resource("acme_other"))
+	for config, want := range map[string]string{
+		`naming { initialisms = ["WAF"] }`:                                                             "WAF wafs WAFWAFRule WAF2 apis/acme",
+		`resource "acme_waf" { kind = "Wall" }`:                                                        "Wall walls WallWafRule Waf2 apis/acme",
+		`resource "acme_waf" { plural = "wafen" }`:                                                     "Waf wafen WafWafRule Waf2 apis/acme",
+		`group "acme.example.com" { package = "ok" }`:                                                  "Waf wafs WafWafRule Waf2 apis/ok",
+		resourceBlock("acme_waf", "waf_rule: type_name = \"Rule\"\nwaf_rule.waf_2: go_name = \"Two\""): "Waf wafs Rule Two apis/acme",
+	} {
+		p := New(t, typesOnly+Provider(), schema)
+		p.Generate()
+		first := p.Snapshot()
+		p.Write("gen.hcl", typesOnly+Provider()+config)
+		Contains(t, p.Generate(), "Warning: Breaking changes")
+		k := p.Kind("acme_waf")
+		rule, _, _ := k.At("<wafRule")
+		field, _, _ := k.At("<wafRule.waf2")
+		if got := fmt.Sprintf("%s %s %s %s %s", k.CRD.Spec.Names.Kind, k.CRD.Spec.Names.Plural, rule.Leaf(), field.Name, strings.TrimSuffix(k.Dir, "/v1alpha1")); got != want {
+			t.Errorf("%s gives %q, want %q", config, got, want)
+		}
+		p.Write("gen.hcl", typesOnly+Provider())
+		p.Generate()
+		if changes := first.Output().Changes(p.Snapshot().Output()); len(changes) > 0 {
+			t.Errorf("taking %s back leaves %q", config, changes)
+		}
+	}
+}
+
+func TestAnOverrideCannotTakeARecordedName(t *testing.T) {
+	schema := Schema(Resource("acme_a", Attr("x_1", "bool", "optional"), Attr("y", "bool", "optional"), Block("b", "list", 0, 0), Block("c", "list", 0, 0, Attr("z", "bool", ""))),
+		Resource("acme_other"), Resource("acme_third"))
+	base := typesOnly + Provider() + "resource \"acme_third\" { group = \"third\" }\n"
+	for _, config := range []string{
+		`resource "acme_other" { kind = "A" }`, `resource "acme_other" { kind = "AB" }`, `resource "acme_other" { plural = "as" }`, `resource "acme_a" { plural = "others" }`,
+		resourceBlock("acme_a", `c: type_name = "AB"`), resourceBlock("acme_a", `y: go_name = "X1"`), `group "acme.example.com" { package = "third" }`,
+	} {
+		p := New(t, base, schema)
+		p.Generate()
+		p.Write("gen.hcl", base+config)
+		p.Refuse("clash", "on gen.hcl line")
+	}
+}
+
+func TestConstantsAndGoNamesOfACRDStay(t *testing.T) {
+	p := withCRDs(t, "", strings.NewReplacer("[fast, slow]", "[a_b]", "rate:", "max_rate:").Replace(pump))
+	p.Generate()
+	p.Write("crds/in.yaml", strings.NewReplacer("[fast, slow]", "[a-b, a_b]", "rate: {type: integer}", "max_rate: {type: integer}\n                maxRate: {type: integer}").Replace(pump))
+	if warnings := p.Generate(); strings.Contains(warnings, "Breaking") {
+		t.Error(warnings)
+	}
+	p.Kind(pumpKind).ExpectGo(map[string]string{"spec.max_rate": "MaxRate *int64", "spec.maxRate": "MaxRate_2 *int64"})
+	Contains(t, strings.Join(strings.Fields(p.Read("apis/acme/v1/pump_types.go")), " "), `PumpModeAB PumpMode = "a_b"`)
+}
+
+// format1 has every sort of line, and names that no rule would give. It must open, whole, in every release.
+const format1 = `# Code generated by kindgen from gen.hcl. DO NOT EDIT.
+format 1
+
+schema acme schema.json acme/acme 1.0.0
+
+package acme.example.com olden acme
+
+resource acme_a acme.example.com
+  kind Ancient A
+  plural ancienten Ancient
+  use b Bygone
+  name "x y" first xY
+  go_name "x y" First XY
+  type Bygone AncientB b
+    twin Reported
+    name x_1 one x1
+    go_name x_1 One X1
+`
+
+func TestLockOfFormat1(t *testing.T) {
+	p := New(t, typesOnly+Provider()+"terraform {\nrequired_providers {\nacme = { source = \"acme/acme\", version = \"1.0.0\" }\n}\n}\n",
+		Schema(Resource("acme_a", Attr("x y", "bool", "optional"), Block("b", "list", 0, 0, Attr("x_1", "bool", "optional")))))
+	p.Write("gen.lock", "\ufeff"+strings.ReplaceAll(format1, "\n", "\r\n"))
+	p.Generate()
+	k := p.Kind("acme_a")
+	k.ExpectGo(map[string]string{"<first": "First *bool", "<b": "B []Bygone", ">b": "B []Reported", ">b.one": "One *bool"})
+	if got := p.Read("gen.lock"); got != format1 || k.CRD.Name != "ancienten.acme.example.com" || k.Dir != "apis/olden/v1alpha1" {
+		t.Errorf("%s is in %s, and the lock is now:\n%s", k.CRD.Name, k.Dir, got)
+	}
+}
+
+func TestBadLocks(t *testing.T) {
+	for want, text := range map[string]string{
+		"has a merge conflict on line 2. Take the side":          "format 1\n<<<<<<< HEAD\n=======\n>>>>>>> other\n",
+		"has format 2, and this kindgen reads format 1. Upgrade": "format 2\nanything\n",
+		"does not start with a format line":                      "",
+		`line 2: "../x" is not a valid name`:                     "format 1\npackage acme.example.com ../x acme\n",
+		"line 2: kind is out of place":                           "format 1\nkind A A\n",
+		"line 2: its quotes do not pair up":                      "format 1\nresource \"a b\n",
+		"is not a line of a lock":                                "format 1\nresource a\n",
+	} {
+		p := New(t, Provider(), emptyResources("acme_a"))
+		p.Write("gen.lock", text)
+		p.Refuse("gen.lock "+strings.TrimPrefix(want, "is not a line of a lock"), want)
+	}
+}

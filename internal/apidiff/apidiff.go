@@ -1,0 +1,198 @@
+// Package apidiff finds the changes in API between two sets of generated files, and says which of them break users.
+package apidiff
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kindgen/kindgen/internal/jobs"
+	"github.com/kindgen/kindgen/internal/model"
+)
+
+// Sort is what sort of change a Change is.
+type Sort string
+
+// The sorts of change.
+const (
+	Added    Sort = "added"
+	Removed  Sort = "removed"
+	Type     Sort = "type"
+	Required Sort = "required"
+	Optional Sort = "optional"
+	Narrowed Sort = "narrowed"
+	Widened  Sort = "widened"
+	Scope    Sort = "scope"
+	Plural   Sort = "plural"
+	Go       Sort = "go"
+)
+
+// Change is all that changed at one path of one kind.
+type Change struct {
+	// Kind is Kind.group/version, and Path is empty for a change to the whole kind.
+	Kind     string `json:"kind"`
+	Path     string `json:"path"`
+	Sort     Sort   `json:"change"`
+	Breaking bool   `json:"breaking"`
+	Detail   string `json:"detail"`
+	// Hint is the block of gen.hcl that would keep the old API, if one would.
+	Hint string `json:"hint,omitempty"`
+
+	// keep is the line for a field block that Hint is made from.
+	keep string
+}
+
+// pair is one kind before and after. Either may be missing.
+type pair struct {
+	oldPkg, newPkg *pkg
+	old, new       *kind
+}
+
+// Compare returns the changes from old to new, the breaking ones first. It reads only the packages that differ. api is
+// the model of the new files, from which hints get their paths.
+func Compare(ctx context.Context, oldFiles, newFiles Files, api []*model.Package) ([]Change, error) {
+	before, after := index(oldFiles), index(newFiles)
+	keys := maps.Clone(before.packages)
+	maps.Copy(keys, after.packages)
+	var pairs []pair
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		a, b, group := before.packages[key], after.packages[key], keys[key].group
+		if a != nil && b != nil && a.dir == b.dir && a.files.equal(b.files) && before.crds[group].equal(after.crds[group]) {
+			continue
+		}
+		if err := load(ctx, [2]*pkg{a, b}, [2]Files{before.crds[group], after.crds[group]}); err != nil {
+			return nil, err
+		}
+		pairs = append(pairs, pairUp(a, b)...)
+	}
+
+	found := make([][]Change, len(pairs))
+	err := jobs.Each(ctx, len(pairs), func(i int) error {
+		found[i] = pairs[i].changes()
+		return nil
+	})
+	changes := slices.Concat(found...)
+	addHints(changes, api)
+	slices.SortStableFunc(changes, func(a, b Change) int {
+		if a.Breaking != b.Breaking {
+			return map[bool]int{true: -1, false: 1}[a.Breaking]
+		}
+		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.Path, b.Path))
+	})
+	return changes, err
+}
+
+// load parses one package of each side, and those CRDs of it that both have and that differ.
+func load(ctx context.Context, packages [2]*pkg, crds [2]Files) error {
+	var work []func() error
+	if err := jobs.Each(ctx, 2, func(i int) error {
+		if packages[i] == nil {
+			return nil
+		}
+		return packages[i].parse()
+	}); err != nil {
+		return err
+	}
+	for i, p := range packages {
+		for _, k := range cmp.Or(p, &pkg{}).kinds {
+			name := p.group + "_" + k.plural + ".yaml"
+			// A kind whose plural changed has another file on the other side.
+			text, other := crds[i][name], crds[1-i][name]
+			changed := len(crds[1-i]) > 0 && text != nil && !bytes.Equal(text, other)
+			work = append(work, func() error {
+				if err := k.readCRD(text, p.version, changed); err != nil {
+					return fmt.Errorf("%s: %w", name, err)
+				}
+				return nil
+			})
+		}
+	}
+	return jobs.Each(ctx, len(work), func(i int) error { return work[i]() })
+}
+
+func pairUp(a, b *pkg) []pair {
+	var pairs []pair
+	at := map[string]int{}
+	for i, k := range cmp.Or(a, &pkg{}).kinds {
+		pairs, at[k.name] = append(pairs, pair{oldPkg: a, newPkg: b, old: k}), i
+	}
+	for _, k := range cmp.Or(b, &pkg{}).kinds {
+		if i, ok := at[k.name]; ok {
+			pairs[i].new = k
+		} else {
+			pairs = append(pairs, pair{oldPkg: a, newPkg: b, new: k})
+		}
+	}
+	return pairs
+}
+
+func (p pair) changes() []Change {
+	some := cmp.Or(p.newPkg, p.oldPkg)
+	c := &comparer{pair: p, kind: cmp.Or(p.new, p.old).name + "." + some.group + "/" + some.version}
+	whole := func(sort Sort, breaking bool, format string, args ...any) {
+		c.changes = append(c.changes, Change{Kind: c.kind, Sort: sort, Breaking: breaking, Detail: fmt.Sprintf(format, args...)})
+	}
+	switch {
+	case p.old == nil:
+		whole(Added, false, "a new kind or version")
+		return c.changes
+	case p.new == nil:
+		whole(Removed, true, "the kind or version is gone, and with it the Go type %s and its clients", p.old.goName)
+		return c.changes
+	}
+	if p.old.cluster != p.new.cluster {
+		scope := map[bool]string{false: "Namespaced", true: "Cluster"}
+		whole(Scope, true, "was %s, is %s", scope[p.old.cluster], scope[p.new.cluster])
+	}
+	if p.old.plural != p.new.plural {
+		whole(Plural, true, "was %s, is %s", p.old.plural, p.new.plural)
+	}
+	if a, b := p.oldPkg.dir+"."+p.old.goName, p.newPkg.dir+"."+p.new.goName; a != b {
+		whole(Go, true, "the Go type was %s, is %s", a, b)
+	}
+
+	before, after := node{goType: p.old.goName}, node{goType: p.new.goName}
+	if a, b := p.old.version, p.new.version; a != nil && b != nil {
+		before.schema, after.schema = a.Schema.OpenAPIV3Schema, b.Schema.OpenAPIV3Schema
+		var f findings
+		f.version(a, b)
+		f.constraints(before.schema, after.schema)
+		c.add(nil, f)
+	}
+	c.members(nil, before, after)
+	return withoutMirrors(c.changes)
+}
+
+const (
+	specRoot   = "spec.forProvider"
+	statusRoot = "status.atProvider"
+)
+
+// withoutMirrors drops the changes in status that repeat one in spec, and keeps their Go names in its detail.
+func withoutMirrors(changes []Change) []Change {
+	inSpec := map[string]int{}
+	for i, c := range changes {
+		if rest, ok := strings.CutPrefix(c.Path, specRoot); ok {
+			inSpec[rest] = i
+		}
+	}
+	mirrors := map[string]bool{}
+	for _, c := range changes {
+		rest, inStatus := strings.CutPrefix(c.Path, statusRoot)
+		if i, ok := inSpec[rest]; ok && inStatus && (changes[i].Breaking || !c.Breaking) {
+			mirrors[c.Path] = true
+			if gone := c.Detail[strings.Index(c.Detail+goneMark, goneMark):]; gone != "" {
+				changes[i].Detail += strings.Replace(gone, goneMark, "; in status too: ", 1)
+			}
+			// A field that has left status as well is not merely no longer settable.
+			if c.Sort == Removed {
+				changes[i].keep = ""
+			}
+		}
+	}
+	return slices.DeleteFunc(changes, func(c Change) bool { return mirrors[c.Path] })
+}

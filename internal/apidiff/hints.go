@@ -1,0 +1,75 @@
+package apidiff
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/fieldpath"
+	"github.com/kindgen/kindgen/internal/model"
+)
+
+// addHints gives the breaking changes of Defined kinds the block that would keep the old API, where one would.
+func addHints(changes []Change, api []*model.Package) {
+	resources := map[string]*model.Resource{}
+	for _, p := range api {
+		for _, k := range p.Kinds {
+			if k.Defined {
+				resources[k.Name+"."+p.Group+"/"+p.Version] = k.Resource
+			}
+		}
+	}
+	for i, c := range changes {
+		r := resources[c.Kind]
+		if r == nil || c.keep == "" {
+			continue
+		}
+		below, inSpec := strings.CutPrefix(c.Path, specRoot+".")
+		path, f := source(r.Body.Fields, strings.Split(strings.TrimPrefix(below, statusRoot+"."), "."))
+		var blocks []string
+		for hint := range strings.SplitSeq(c.keep, "\n") {
+			if f != nil && works(hint, f, inSpec) {
+				blocks = append(blocks, diag.FieldBlock(r.Name, fieldpath.Label(path), hint))
+			}
+		}
+		changes[i].Hint = strings.Join(blocks, "\n")
+	}
+}
+
+// source returns the field at a path of JSON names, and its path in the source's names.
+func source(fields []*model.Field, names []string) (path []string, f *model.Field) {
+	for _, name := range names {
+		i := slices.IndexFunc(fields, func(f *model.Field) bool { return f.JSONName == name })
+		if i < 0 {
+			return nil, nil
+		}
+		f = fields[i]
+		path, fields = append(path, f.Name), f.Type.Members()
+	}
+	return path, f
+}
+
+// works reports whether a hint can apply to the field as it is now, and would give back what it was.
+func works(hint string, f *model.Field, inSpec bool) bool {
+	old, isType := strings.CutPrefix(hint, "type = ")
+	if !isType {
+		return inSpec
+	}
+	now := strings.ReplaceAll(f.Type.String(), "set(", "list(")
+	numbers := []string{"number", "int", "int32"}
+	switch {
+	case f.IsSecretRef():
+		return false
+	case f.Type.Leaf().Struct != nil:
+		return old == "object" && now == "list(object)" && f.Type.MinItems <= 1 || old == "list(object)" && now == "object"
+	case now == "any":
+		return !strings.Contains(old, "object")
+	case wrappers(old) != wrappers(now):
+		return old == "any"
+	}
+	old, now = strings.TrimRight(old[len(wrappers(old)):], ")"), string(f.Type.Leaf().Form)
+	return old == "string" || old != "object" && now == "string" || slices.Contains(numbers, old) && slices.Contains(numbers, now)
+}
+
+// wrappers returns the lists and maps that a type hint opens with.
+func wrappers(hint string) string { return hint[:strings.LastIndex(hint, "(")+1] }

@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/kindgen/kindgen/internal/terraform"
+)
+
+func check(j *job) error {
+	j.Frozen = true
+	if diags := j.generate(); j.failed(diags) {
+		if slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool { return d.Severity == hcl.DiagError && d.Extra != terraform.Stale{} }) {
+			return exitError
+		}
+		return exitStale
+	}
+	plan, diags := j.plan()
+	if j.failed(diags) {
+		return exitError
+	}
+
+	out := j.cmd.OutOrStdout()
+	for _, f := range plan.Write {
+		label := path.Join("a", f.Path)
+		if _, exists := plan.Old[f.Path]; !exists {
+			label = "/dev/null"
+		}
+		fmt.Fprint(out, udiff.Unified(label, path.Join("b", f.Path), string(plan.Old[f.Path]), string(f.Content)))
+	}
+	for _, name := range plan.Remove {
+		fmt.Fprint(out, udiff.Unified(path.Join("a", name), "/dev/null", string(plan.Old[name]), ""))
+	}
+	if len(plan.Write)+len(plan.Remove) > 0 {
+		fmt.Fprintf(j.cmd.ErrOrStderr(), "kindgen: %s changed or missing, %d left over. Run kindgen generate.\n", count(len(plan.Write), "file"), len(plan.Remove))
+		return exitStale
+	}
+	fmt.Fprintf(out, "kindgen: %s up to date\n", count(plan.Unchanged, "file"))
+	return nil
+}

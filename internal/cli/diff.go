@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kindgen/kindgen/internal/apidiff"
+	"github.com/kindgen/kindgen/internal/gitref"
+	"github.com/kindgen/kindgen/internal/header"
+	"github.com/kindgen/kindgen/internal/output"
+	"github.com/kindgen/kindgen/internal/settings"
+)
+
+var formats = map[string]func([]apidiff.Change) string{"text": apidiff.Text, "markdown": apidiff.Markdown, "json": apidiff.JSON}
+
+func diff(j *job, base string, format func([]apidiff.Change) string) error {
+	j.Frozen = true
+	// The clients follow from the types, and take most of the time.
+	j.Output.Generators = slices.DeleteFunc(j.Output.Generators, func(g settings.Generator) bool { return g != settings.CRDs })
+	if j.failed(j.generate()) {
+		return exitError
+	}
+	old, err := j.committed(base)
+	if err != nil {
+		return j.fail("Cannot read the base", "--base %s: %v. Name a commit, branch or tag of the repository that holds the module; a shallow clone may have to fetch it.", base, err)
+	}
+	changes, err := apidiff.Compare(j.cmd.Context(), old, j.apiFiles(), j.api)
+	if err != nil {
+		return j.fail("Cannot read the base", "The output at %s is damaged: %v.", base, err)
+	}
+	fmt.Fprint(j.cmd.OutOrStdout(), format(changes))
+	if len(apidiff.Breaking(changes)) > 0 {
+		return exitStale
+	}
+	return nil
+}
+
+// committed returns this config's output at a ref. Its folders may have been others then, so all are searched, but what
+// is in today's wins over a copy elsewhere.
+func (j *job) committed(ref string) (apidiff.Files, error) {
+	files, err := gitref.Read(j.cmd.Context(), j.Module.Dir, ref, func(name string) bool {
+		return apidiff.IsAPI(name) && !strings.Contains("/"+name, "/testdata/") && !strings.Contains("/"+name, "/vendor/")
+	})
+	maps.DeleteFunc(files, func(name string, content []byte) bool { return !output.Owns(j.Settings, header.Config(name, content)) })
+	for ext, dir := range map[string]string{".go": j.Output.APIs, ".yaml": j.Output.CRDs} {
+		inPlace := func(name string) bool { return strings.HasSuffix(name, ext) && strings.HasPrefix(name, dir+"/") }
+		if slices.ContainsFunc(slices.Collect(maps.Keys(files)), inPlace) {
+			maps.DeleteFunc(files, func(name string, _ []byte) bool { return strings.HasSuffix(name, ext) && !inPlace(name) })
+		}
+	}
+	return files, err
+}

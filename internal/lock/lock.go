@@ -1,0 +1,109 @@
+// Package lock reads and writes gen.lock, which records the names that have been given and where schemas came from.
+package lock
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/settings"
+	"github.com/kindgen/kindgen/internal/textfile"
+)
+
+const (
+	format = 1
+	maxMiB = 64
+)
+
+// Lock is the content of a lock file.
+type Lock struct {
+	// Schemas holds, by the label of a provider block and its schema file, what that was dumped from.
+	Schemas map[SchemaKey]Origin
+	// Packages holds each group's folder.
+	Packages  map[string]Name
+	Resources map[ResourceKey]*Resource
+}
+
+// New returns an empty Lock.
+func New() *Lock {
+	return &Lock{Schemas: map[SchemaKey]Origin{}, Packages: map[string]Name{}, Resources: map[ResourceKey]*Resource{}}
+}
+
+// Keys returns the keys of the resources in a group, sorted.
+func (l *Lock) Keys(group string) []ResourceKey {
+	var keys []ResourceKey
+	for key := range l.Resources {
+		if key.Group == group {
+			keys = append(keys, key)
+		}
+	}
+	slices.SortFunc(keys, func(a, b ResourceKey) int { return strings.Compare(a.Name, b.Name) })
+	return keys
+}
+
+// SchemaKey names one provider in one schema file.
+type SchemaKey struct{ Provider, File string }
+
+// Origin is a provider's source, with no registry host, and its version.
+type Origin struct{ Source, Version string }
+
+// Name is a name that was given, and what it was derived from. It holds for as long as that stays the same.
+type Name struct{ Name, Default string }
+
+// ResourceKey names a resource. For a CRD, Name has a slash and the version after it.
+type ResourceKey struct{ Group, Name string }
+
+// Resource is the names of one kind.
+type Resource struct {
+	Kind, Plural Name
+	Members
+	// Types holds the Go types that the kind declares, by name.
+	Types map[string]*Type
+}
+
+// Members is what is recorded about the fields of a struct, by their names in the source.
+type Members struct {
+	// Uses holds the Go type of each field that has a generated one.
+	Uses               map[string]string
+	JSONNames, GoNames map[string]Name
+}
+
+// NewMembers returns Members with nothing in them.
+func NewMembers() Members {
+	return Members{Uses: map[string]string{}, JSONNames: map[string]Name{}, GoNames: map[string]Name{}}
+}
+
+// Type is the names of a struct or an enum.
+type Type struct {
+	Default, Twin string
+	// Path is the use that gave it its name.
+	Path []string
+	Members
+	// Constants holds the constant for each value of an enum.
+	Constants map[string]string
+}
+
+// Read reads a config's lock. One that is missing is empty, as is one with errors.
+func Read(s *settings.Settings) (*Lock, hcl.Diagnostics) {
+	if s.Path == "" {
+		return New(), nil
+	}
+	var diags diag.List
+	name := s.LockPath()
+	text, err := textfile.Read(s.Module.Abs(name), maxMiB)
+	if errors.Is(err, textfile.ErrMissing) {
+		return New(), nil
+	} else if err != nil {
+		diags.Errorf(nil, "Cannot read the lock", "%s %v.", name, err)
+		return New(), diags.All
+	}
+	l, err := Parse(text)
+	if err != nil {
+		diags.Errorf(nil, "Cannot read the lock", "%s %v.", name, err)
+		return New(), diags.All
+	}
+	return l, nil
+}

@@ -1,0 +1,77 @@
+package lock
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var bare = regexp.MustCompile(`^[\w./-]+$`)
+
+type writer struct{ bytes.Buffer }
+
+func (w *writer) line(indent, keyword string, words ...string) {
+	w.WriteString(indent + keyword)
+	for _, word := range words {
+		if !bare.MatchString(word) {
+			word = strconv.Quote(word)
+		}
+		w.WriteString(" " + word)
+	}
+	w.WriteByte('\n')
+}
+
+// Bytes returns the text of the lock file: one fact on each line, sorted, so that changes to it merge.
+func (l *Lock) Bytes(header string) []byte {
+	w := &writer{}
+	w.WriteString(header)
+	w.line("", "format", strconv.Itoa(format))
+	for _, key := range slices.SortedFunc(maps.Keys(l.Schemas), func(a, b SchemaKey) int {
+		return cmp.Or(strings.Compare(a.Provider, b.Provider), strings.Compare(a.File, b.File))
+	}) {
+		w.line("\n", "schema", key.Provider, key.File, l.Schemas[key].Source, l.Schemas[key].Version)
+	}
+	for _, group := range slices.Sorted(maps.Keys(l.Packages)) {
+		w.line("\n", "package", group, l.Packages[group].Name, l.Packages[group].Default)
+	}
+	for _, key := range slices.SortedFunc(maps.Keys(l.Resources), func(a, b ResourceKey) int {
+		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Group, b.Group))
+	}) {
+		r := l.Resources[key]
+		w.line("\n", "resource", key.Name, key.Group)
+		w.line("  ", "kind", r.Kind.Name, r.Kind.Default)
+		w.line("  ", "plural", r.Plural.Name, r.Plural.Default)
+		w.members("  ", r.Members)
+		for _, name := range slices.Sorted(maps.Keys(r.Types)) {
+			t := r.Types[name]
+			w.line("  ", "type", append([]string{name, t.Default}, t.Path...)...)
+			if t.Twin != name+TwinSuffix {
+				w.line("    ", "twin", t.Twin)
+			}
+			w.members("    ", t.Members)
+			for _, value := range slices.Sorted(maps.Keys(t.Constants)) {
+				w.line("    ", "const", value, t.Constants[value])
+			}
+		}
+	}
+	return w.Bytes()
+}
+
+// TwinSuffix ends the name of a type's mirror in status, unless the lock says otherwise.
+const TwinSuffix = "Observation"
+
+func (w *writer) members(indent string, m Members) {
+	for _, field := range slices.Sorted(maps.Keys(m.Uses)) {
+		w.line(indent, "use", field, m.Uses[field])
+	}
+	for _, field := range slices.Sorted(maps.Keys(m.JSONNames)) {
+		w.line(indent, "name", field, m.JSONNames[field].Name, m.JSONNames[field].Default)
+	}
+	for _, field := range slices.Sorted(maps.Keys(m.GoNames)) {
+		w.line(indent, "go_name", field, m.GoNames[field].Name, m.GoNames[field].Default)
+	}
+}

@@ -1,0 +1,106 @@
+package naming
+
+import (
+	"encoding/binary"
+
+	"github.com/kindgen/kindgen/internal/model"
+)
+
+// shapes numbers the leaves that are declared as Go types, so that two have the same number when their members match.
+type shapes struct {
+	// withTypeNames makes the type_name hints of members count.
+	withTypeNames bool
+	// pins, if set, makes the recorded types of the leaves count.
+	pins    *pins
+	numbers map[string]int
+	of      map[*model.Decl]int
+}
+
+func newShapes(withTypeNames bool, pins *pins) *shapes {
+	return &shapes{withTypeNames: withTypeNames, pins: pins, numbers: map[string]int{}, of: map[*model.Decl]int{}}
+}
+
+// declOf returns the struct's or enum's declaration, or nil if the leaf is neither.
+func declOf(leaf *model.Type) *model.Decl {
+	switch {
+	case leaf.Struct != nil:
+		return &leaf.Struct.Decl
+	case leaf.Enum != nil:
+		return &leaf.Enum.Decl
+	default:
+		return nil
+	}
+}
+
+// key spells out values so that different ones never give the same bytes.
+type key []byte
+
+func (k *key) number(n int64) { *k = binary.AppendVarint(*k, n) }
+
+func (k *key) texts(values ...string) {
+	k.number(int64(len(values)))
+	for _, v := range values {
+		k.number(int64(len(v)))
+		*k = append(*k, v...)
+	}
+}
+
+func (k *key) flags(flags ...bool) {
+	var bits int64
+	for i, flag := range flags {
+		if flag {
+			bits |= 1 << i
+		}
+	}
+	k.number(bits)
+}
+
+func (sh *shapes) number(leaf *model.Type) int {
+	decl := declOf(leaf)
+	if n, ok := sh.of[decl]; ok {
+		return n
+	}
+	var k key
+	k.flags(leaf.Enum != nil, leaf.Struct != nil && leaf.Struct.Open)
+	pin := ""
+	if sh.pins != nil && sh.pins.of[decl] != nil {
+		pin = sh.pins.of[decl].name
+	}
+	k.texts(pin)
+	if leaf.Enum != nil {
+		k.texts(leaf.Enum.Values...)
+	}
+	for _, f := range leaf.Members() {
+		sh.spell(&k, f)
+	}
+	n, ok := sh.numbers[string(k)]
+	if !ok {
+		n = len(sh.numbers)
+		sh.numbers[string(k)] = n
+	}
+	sh.of[decl] = n
+	return n
+}
+
+func (sh *shapes) spell(k *key, f *model.Field) {
+	k.texts(f.Name, f.Description, f.GivenJSONName.Or(""), f.GivenGoName.Or(""))
+	if sh.withTypeNames {
+		k.texts(f.GivenTypeName.Or(""))
+	}
+	k.flags(f.Deprecated, f.Required, f.Settable, f.Secret, f.WriteOnly)
+	for t := f.Type; t != nil; t = t.Elem {
+		k.texts(string(t.Form))
+		k.texts(t.Keys...)
+		k.number(t.MinItems)
+		k.flags(t.Nullable, t.Atomic, t.MaxItems != nil, t.GoType != nil, declOf(t) != nil)
+		if t.MaxItems != nil {
+			k.number(*t.MaxItems)
+		}
+		if t.GoType != nil {
+			k.texts(t.GoType.Import, t.GoType.Name)
+		}
+		if declOf(t) != nil {
+			k.number(int64(sh.number(t)))
+		}
+	}
+}
