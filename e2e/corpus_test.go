@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -102,7 +103,13 @@ func TestCorpus(t *testing.T) {
 			checkServerNames(t, crds)
 
 			if depth == "all" {
-				run(module, "go", "vet", "./...")
+				// For the 260 groups of aws, the go command takes hours.
+				if label == "aws" {
+					vetInProcess(module)
+					debug.FreeOSMemory()
+				} else {
+					run(module, "go", "vet", "./...")
+				}
 				Must(t, ownServer(t).Install(t.Context(), crds))
 				return
 			}

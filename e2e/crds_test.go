@@ -106,11 +106,7 @@ func TestEachOperatorAlone(t *testing.T) {
 		p.Generate()
 		checkWrittenBack(p, objectsIn(shared(t), dir+"/*.yaml"))
 	}
-	if os.Getenv(corpusVariable) == "all" {
-		run(module, "go", "vet", "./...")
-	} else {
-		typeCheck(module)
-	}
+	vetInProcess(module)
 }
 
 func TestCRDCases(t *testing.T) {

@@ -37,10 +37,23 @@ func TestExampleIsUpToDateAndNeedsNoProgram(t *testing.T) {
 	if changes := checkout(t, "example").Snapshot().Output().Changes(p.Snapshot().Output()); len(changes) > 0 {
 		t.Errorf("run make generate, which would make these changes: %q", changes)
 	}
+	run(checkout(t, "example"), "PATH=", binary(t), "check")
 	before := p.Snapshot()
 	run(p, "PATH=", binary(t))
 	if changes := before.Changes(p.Snapshot()); len(changes) > 0 {
 		t.Errorf("a second run made changes: %q", changes)
+	}
+}
+
+// go generate lists the files of every package before it runs kindgen, which here removes some, and a whole package.
+func TestGoGenerateSurvivesRemovedFiles(t *testing.T) {
+	p := exampleCopy(t)
+	p.Write("go.mod", "module example.com/demo\n\ngo 1.26.0\n")
+	p.Write("generate.go", "package demo\n\nimport _ \"example.com/demo/apis/lb/v1alpha1\"\n\n//go:generate "+binary(t)+"\n")
+	p.Generate()
+	p.Write("gen.hcl", provider("acme", "schema.json", "acme", `groups = "first_word"`, `include = ["acme_lb_gateway"]`))
+	if run(p, "go", "generate", "./..."); p.Has("apis/storage") {
+		t.Error("nothing was removed")
 	}
 }
 
@@ -103,7 +116,7 @@ func benchmark(b *testing.B, p Project) {
 	var peak int64
 	for b.Loop() {
 		b.StopTimer()
-		for _, dir := range []string{"apis", "client", "config"} {
+		for _, dir := range []string{"apis", "client", "config", "gen.lock"} {
 			Must(b, os.RemoveAll(p.Path(dir)))
 		}
 		b.StartTimer()

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/analysis/suite/vet"
 	"golang.org/x/tools/go/packages"
 
 	"github.com/kindgen/kindgen/e2e/internal/server"
@@ -89,8 +91,9 @@ func drive(p Project, s *server.Server, name string) {
 	}
 }
 
-// typeCheck checks every package of a module in process, which for very many small ones is quicker than the compiler.
-func typeCheck(p Project) {
+// vetInProcess type-checks a module and runs go vet's analyzers on it. It loads each package once, where the go command
+// would load all of a large clientset again for each package of its informers.
+func vetInProcess(p Project) {
 	p.T.Helper()
 	loaded, err := packages.Load(&packages.Config{Dir: p.Dir, Mode: packages.LoadAllSyntax}, "./...")
 	Must(p.T, err)
@@ -100,6 +103,13 @@ func typeCheck(p Project) {
 	for pkg := range packages.Postorder(loaded) {
 		if len(pkg.Errors) > 0 {
 			p.T.Fatalf("%s: %v", pkg, pkg.Errors)
+		}
+	}
+	graph, err := checker.Analyze(vet.Suite, loaded, nil)
+	Must(p.T, err)
+	for _, action := range graph.Roots {
+		if action.Err != nil || len(action.Diagnostics) > 0 {
+			p.T.Errorf("%s: %v %v", action, action.Err, action.Diagnostics)
 		}
 	}
 }

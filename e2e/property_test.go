@@ -189,7 +189,7 @@ func TestEveryAwkwardWord(t *testing.T) {
 		checkServerNames(t, p.CRDs())
 		Must(t, apiServer(t).DryRun(t.Context(), p.CRDs()))
 	}
-	typeCheck(module)
+	vetInProcess(module)
 	crds := module.Sub("words").CRDs()
 	Must(t, apiServer(t).Install(t.Context(), crds))
 	roundTrip(module, apiServer(t), map[string][]roundtrip.Case{"words": terraformCases(t, crds)})

@@ -61,7 +61,7 @@ func checkGoFiles(p Project) {
 		if formatted, err := format.Source([]byte(entry.Content)); err != nil || string(formatted) != entry.Content {
 			p.T.Errorf("gofmt changes %s: %v", p.Path(name), err)
 		}
-		if found := directive.FindString(entry.Content) + platform.FindString(name); found != "" {
+		if found := directive.FindString(strings.Replace(entry.Content, "//go:build !generate\n", "", 1)) + platform.FindString(name); found != "" {
 			p.T.Errorf("%s has %q", p.Path(name), found)
 		}
 		for _, line := range marker.FindAllString(entry.Content, -1) {

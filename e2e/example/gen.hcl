@@ -1,3 +1,9 @@
+terraform {
+  required_providers {
+    acme = { source = "acmecorp/acme", version = "1.4.0" }
+  }
+}
+
 provider "acme" {
   schema  = "schema.json"
   domain  = "acme.example.com"
