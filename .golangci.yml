@@ -17,6 +17,7 @@ linters:
       exclude-functions:
         - (*os.File).Close
         - (*os.Root).Close
+        - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
     revive:

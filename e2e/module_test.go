@@ -51,13 +51,13 @@ var goFlags = sync.OnceValue(func() string {
 
 // command returns a command to run in the project. Leading arguments with an = are environment variables.
 func command(p Project, args ...string) *exec.Cmd {
-	// Generated code compiles in about half the time without optimisation and debug information.
-	env := append(os.Environ(), "GOFLAGS="+goFlags()+" '-gcflags="+Module+"/...=-N -l -dwarf=false'")
+	// Generated code compiles in about two thirds of the time without optimisation and debug information.
+	env := append(os.Environ(), "PWD="+p.Dir, "GOFLAGS="+goFlags()+" '-gcflags="+Module+"/...=-N -l -dwarf=false'")
 	for strings.Contains(args[0], "=") {
 		env, args = append(env, args[0]), args[1:]
 	}
 	cmd := exec.CommandContext(p.T.Context(), args[0], args[1:]...)
-	cmd.Dir, cmd.Env = p.Dir, append(env, "PWD="+p.Dir)
+	cmd.Dir, cmd.Env = p.Dir, env
 	return cmd
 }
 

@@ -67,7 +67,9 @@ func TestKilledWhileWriting(t *testing.T) {
 				break
 			}
 		}
-		<-done
+		if err := <-done; err != nil && cmd.ProcessState.Exited() {
+			t.Fatal(err)
+		}
 
 		now := b.Snapshot().Output()
 		if len(now.Changes(b.outputs[0])) > 0 && len(now.Changes(b.outputs[1])) > 0 {

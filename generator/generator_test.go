@@ -159,3 +159,17 @@ func TestOneNoteForLargeCRDs(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestLargeGroupWarns(t *testing.T) {
+	var resources []Member
+	for i := range 42 {
+		var members []Member
+		for j := range 500 {
+			members = append(members, Attr(fmt.Sprint("field", j), "bool", "optional"))
+		}
+		resources = append(resources, Resource(fmt.Sprintf("acme_g%d_thing", i%2)+strings.Repeat("x", i), members...))
+	}
+	const nothing = "output { generators = [] }\n"
+	Contains(t, New(t, nothing+Provider(), Schema(resources...)).Generate(), "Warning: Large group", `groups = "first_word"`)
+	New(t, nothing+Provider(`groups = "first_word"`), Schema(resources...)).Generate("--strict")
+}
