@@ -40,7 +40,7 @@ type Change struct {
 	Breaking bool   `json:"breaking"`
 	Detail   string `json:"detail"`
 	// Hint is the block of gen.hcl that would keep the old API, if one would.
-	Hint string `json:"hint,omitempty"`
+	Hint string `json:"-"`
 
 	// keep is the line for a field block that Hint is made from.
 	keep string

@@ -56,11 +56,17 @@ func Text(changes []Change) string {
 	return b.String() + summary(changes) + "\n"
 }
 
-// JSON returns the report for programs.
+// JSON returns the report for programs. A hint ends the detail of its change.
 func JSON(changes []Change) string {
+	changes = append([]Change{}, changes...)
+	for i, c := range changes {
+		if c.Hint != "" {
+			changes[i].Detail += ". To keep the old API:\n" + c.Hint
+		}
+	}
 	text, _ := json.MarshalIndent(struct { // strings and booleans always encode
 		Changes []Change `json:"changes"`
-	}{append([]Change{}, changes...)}, "", "  ")
+	}{changes}, "", "  ")
 	return string(text) + "\n"
 }
 

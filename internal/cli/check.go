@@ -3,24 +3,23 @@ package cli
 import (
 	"fmt"
 	"path"
-	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
-	"github.com/hashicorp/hcl/v2"
 
-	"github.com/kindgen/kindgen/internal/terraform"
+	"github.com/kindgen/kindgen/internal/diag"
 )
 
 func check(j *job) error {
 	j.Frozen = true
-	if diags := j.generate(); j.failed(diags) {
-		if slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool { return d.Severity == hcl.DiagError && d.Extra != terraform.Stale{} }) {
-			return exitError
-		}
+	switch diags := j.generate(); {
+	case !j.failed(diags):
+	case diag.OnlyStale(diags):
 		return exitStale
+	default:
+		return exitError
 	}
 	plan, diags := j.plan()
-	if j.failed(diags) {
+	if j.failed(diags) && !diag.OnlyStale(diags) {
 		return exitError
 	}
 

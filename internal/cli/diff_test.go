@@ -66,7 +66,8 @@ func TestDiffOfSchemas(t *testing.T) {
 			p.Write("schema.json", schema(c.new))
 			before, hints := p.Snapshot(), ""
 			for _, change := range expectDiff(p, c.want) {
-				hints += change.Hint + "\n"
+				_, hint, _ := strings.Cut(change.Detail, "To keep the old API:")
+				hints += hint + "\n"
 			}
 			if changes := before.Changes(p.Snapshot()); len(changes) > 0 {
 				t.Errorf("diff changed %q", changes)
@@ -184,6 +185,7 @@ func TestCheck(t *testing.T) {
 		"--- a/" + types + "\n+++ b/" + types + "\n": func(p Project) { p.Write(types, p.Read(types)+"// more\n") },
 		"--- /dev/null\n+++ b/" + types:              func(p Project) { Must(t, os.Remove(p.Path(types))) },
 		"--- a/apis/old.go\n+++ /dev/null":           func(p Project) { p.Write("apis/old.go", p.Read(types)) },
+		"\n-no header\n":                             func(p Project) { p.Write(types, "no header\n") },
 		"+++ b/gen.lock":                             func(p Project) { Must(t, os.Remove(p.Path("gen.lock"))) },
 		"\n-\tSize *float64":                         func(p Project) { p.Write("schema.json", Schema(Resource("acme_disk"))) },
 	} {

@@ -4,6 +4,7 @@ package diag
 import (
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/agext/levenshtein"
 	"github.com/hashicorp/hcl/v2"
@@ -78,3 +79,20 @@ func FieldBlock(resource, label, hint string) string {
 }
 
 func quote(s string) []byte { return hclwrite.TokensForValue(cty.StringVal(s)).Bytes() }
+
+// stale is the Extra of an error that says only that a file is not what generate would make it.
+type stale struct{}
+
+// Stalef adds an error that is a finding for check, and a failure for the other commands.
+func (l *List) Stalef(at *hcl.Range, summary, format string, args ...any) {
+	before := len(l.All)
+	l.Errorf(at, summary, format, args...)
+	for _, d := range l.All[before:] {
+		d.Extra = stale{}
+	}
+}
+
+// OnlyStale reports whether every error came from Stalef.
+func OnlyStale(diags hcl.Diagnostics) bool {
+	return !slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool { return d.Severity == hcl.DiagError && d.Extra != stale{} })
+}

@@ -41,7 +41,8 @@ type planner struct {
 	wanted map[string]bool
 }
 
-// NewPlan compares the generated files with the disk. It changes nothing.
+// NewPlan compares the generated files with the disk. It changes nothing. With errors, the plan may be shown but must
+// not be applied.
 func NewPlan(s *settings.Settings, files []model.File) (*Plan, hcl.Diagnostics) {
 	p := &planner{Plan: &Plan{s: s, Old: map[string][]byte{}}, wanted: make(map[string]bool, len(files))}
 	root, err := os.OpenRoot(s.Module.Dir)
@@ -96,7 +97,8 @@ func (p *planner) compare(f model.File) bool {
 	case p.isRecord(f.Path) && info.Mode().IsRegular():
 		p.Write, p.Old[f.Path] = append(p.Write, f), old
 	case config == "":
-		p.Errorf(nil, "File in the way", "kindgen needs to write %s, but what is there does not start with its header. Move or rename it, or choose other folders in the output block.", f.Path)
+		p.Write, p.Old[f.Path] = append(p.Write, f), old
+		p.Stalef(nil, "File in the way", "kindgen needs to write %s, but what is there does not start with its header. Move or rename it, or choose other folders in the output block.", f.Path)
 	case !Owns(p.s, config):
 		p.Errorf(nil, "File of another config", "%s was generated from %s, and %s would write it too. Give each config its own folders in its output block, or join the two into one.", f.Path, config, p.s.Path)
 		return false

@@ -28,9 +28,6 @@ type Refreshed struct {
 	Failed map[string]bool
 }
 
-// Stale is the Extra of the error for a schema that needs refreshing when that is forbidden.
-type Stale struct{}
-
 // Refresh dumps each pinned provider whose schema file is missing or came from another version, and records in next
 // what each comes from. A file of which the old lock knows nothing is taken to be its pin's. It writes nothing.
 func Refresh(ctx context.Context, s *settings.Settings, old, next *lock.Lock, diags *diag.List) Refreshed {
@@ -52,8 +49,7 @@ func Refresh(ctx context.Context, s *settings.Settings, old, next *lock.Lock, di
 		case diags.All.HasErrors():
 			// A download is not worth its time in a run that has failed.
 		case s.Frozen:
-			diags.Errorf(&p.Pin.Range, "Schema out of date", "%s. Run kindgen generate, which dumps it again.", why)
-			diags.All[len(diags.All)-1].Extra = Stale{}
+			diags.Stalef(&p.Pin.Range, "Schema out of date", "%s. Run kindgen generate, which dumps it again.", why)
 		case p.Schema.Path == "":
 			diags.Errorf(&p.Schema.Range, "Schema outside the module", "%s, and kindgen writes only inside the Go module. Move the file there.", why)
 		default:

@@ -26,8 +26,8 @@ func (p Project) Commit() {
 
 // Change is an entry of kindgen diff --format json.
 type Change struct {
-	Kind, Path, Change, Detail, Hint string
-	Breaking                         bool
+	Kind, Path, Change, Detail string
+	Breaking                   bool
 }
 
 // String gives the path and the sort of change, and a ! if it is breaking.
