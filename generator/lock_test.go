@@ -92,6 +92,21 @@ func TestSharedTypesWhenTheSchemaChanges(t *testing.T) {
 	}
 }
 
+func TestATypeThatKindsShareOutlivesItsOwner(t *testing.T) {
+	rule := Block("rule", "list", 0, 0, Block("match", "list", 0, 0, Attr("host", "string", "optional")))
+	p := New(t, typesOnly+Provider()+resourceBlock("*", `rule: type_name = "Rule"`), "")
+	for _, resources := range []string{"acme_m acme_z", "acme_a acme_m acme_z", "acme_a acme_z", "acme_z"} {
+		var all []Member
+		for name := range strings.FieldsSeq(resources) {
+			all = append(all, Resource(name, rule))
+		}
+		p.Write("schema.json", Schema(all...))
+		p.Generate()
+		p.Kind("acme_z").ExpectGo(map[string]string{"<rule": "Rule []Rule", "<rule.match": "Match []MMatch"})
+		Contains(t, p.Run("check").Stdout, "up to date")
+	}
+}
+
 func TestNamesFollowTheConfig(t *testing.T) {
 	schema := Schema(Resource("acme_waf", Block("waf_rule", "list", 0, 0, Attr("waf_2", "bool", "optional"))), Resource("acme_other"))
 	for config, want := range map[string]string{

@@ -60,8 +60,9 @@ func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed
 	return resources, known
 }
 
-// largePackageFields is where compiling one package's apply configurations passes about a minute and 2 GiB.
-const largePackageFields = 40_000
+// largePackageFields is where compiling one package's apply configurations nears a minute and 2 GiB: the 15,000 of the
+// kubernetes provider take 36 CPU seconds and 1 GiB.
+const largePackageFields = 25_000
 
 func warnIfLarge(p *model.Package, diags *diag.List) {
 	fields := 0

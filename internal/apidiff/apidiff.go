@@ -58,7 +58,7 @@ func Compare(ctx context.Context, oldFiles, newFiles Files, api []*model.Package
 	before, after := index(oldFiles), index(newFiles)
 	keys := maps.Clone(before.packages)
 	maps.Copy(keys, after.packages)
-	var pairs []pair
+	var changes []Change
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		a, b, group := before.packages[key], after.packages[key], keys[key].group
 		if a != nil && b != nil && a.dir == b.dir && a.files.equal(b.files) && before.crds[group].equal(after.crds[group]) {
@@ -67,26 +67,26 @@ func Compare(ctx context.Context, oldFiles, newFiles Files, api []*model.Package
 		if err := load(ctx, [2]*pkg{a, b}, [2]Files{before.crds[group], after.crds[group]}); err != nil {
 			return nil, err
 		}
-		pairs = append(pairs, pairUp(a, b)...)
+		for _, p := range pairUp(a, b) {
+			changes = append(changes, p.changes()...)
+			// All the schemas of a large provider would not fit in memory together.
+			cmp.Or(p.old, p.new).version, cmp.Or(p.new, p.old).version = nil, nil
+		}
 	}
-
-	found := make([][]Change, len(pairs))
-	err := jobs.Each(ctx, len(pairs), func(i int) error {
-		found[i] = pairs[i].changes()
-		return nil
-	})
-	changes := slices.Concat(found...)
 	addHints(changes, api)
 	slices.SortStableFunc(changes, func(a, b Change) int {
-		if a.Breaking != b.Breaking {
-			return map[bool]int{true: -1, false: 1}[a.Breaking]
+		switch {
+		case a.Breaking && !b.Breaking:
+			return -1
+		case b.Breaking && !a.Breaking:
+			return 1
 		}
 		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.Path, b.Path))
 	})
-	return changes, err
+	return changes, nil
 }
 
-// load parses one package of each side, and those CRDs of it that both have and that differ.
+// load parses one package of each side, and those of its CRDs that differ.
 func load(ctx context.Context, packages [2]*pkg, crds [2]Files) error {
 	var work []func() error
 	if err := jobs.Each(ctx, 2, func(i int) error {
