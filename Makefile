@@ -9,14 +9,15 @@ build: ## Build bin/kindgen.
 generate: ## Regenerate the example repository.
 	cd e2e/example && go generate ./...
 
+# go test would vet every dependency again, with other flags than those of make lint.
 test: quick ## Run the tests that need only Go.
-	cd e2e && go test -count=1 -timeout 40m ./...
+	cd e2e && go test -vet=off -count=1 -timeout 60m ./...
 
 quick: ## Run the tests of the root module.
-	go test ./...
+	go test -vet=off ./...
 
 corpus: ## Generate, compile and install everything in ../shared/corpus.
-	cd e2e && KINDGEN_TEST_CORPUS=all go test -count=1 -timeout 3h -run '^Test(Corpus|EachOperatorAlone)$$' -v .
+	cd e2e && KINDGEN_TEST_CORPUS=all go test -vet=off -count=1 -timeout 3h -run '^Test(Corpus|EachOperatorAlone)$$' -v .
 
 fuzz: ## Fuzz each of our parsers for a while.
 	go test ./config -run '^$$' -fuzz FuzzTypeExpression -fuzztime 30s

@@ -115,7 +115,10 @@ func TestCorpus(t *testing.T) {
 			}
 			Must(t, apiServer(t).DryRun(t.Context(), crds))
 			Must(t, os.RemoveAll(p.Dir))
-			checkSample(module, config, resources)
+			// TestSmallProviders has all of the small ones.
+			if len(resources) > 10 {
+				checkSample(module, config, resources)
+			}
 		})
 	}
 }

@@ -46,21 +46,23 @@ func TestOperators(t *testing.T) {
 		kinds[kind].ExpectGo(want)
 	}
 
-	s := verifyPublished(module, "all", objectsIn(corpus, "corpus/crds/*/samples/*"))
-	drive(module, s, "operators")
-	checkFromServer(t, s, p)
+	drive(module, verifyPublished(module, "all", objectsIn(corpus, "corpus/crds/*/samples/*")), "operators")
 }
 
-// checkFromServer checks that CRDs as kubectl prints them give what their sources gave.
-func checkFromServer(t *testing.T, s *server.Server, p Project) {
-	t.Helper()
+// CRDs as kubectl prints them must give what their sources give. Beside kube-apiserver, kubectl itself prints them.
+func TestCRDsFromAServer(t *testing.T) {
+	// The clients follow from the types alone.
+	const typesOnly = `output { generators = ["crds"] }`
+	p, s := New(t, allOperators(t)+typesOnly, ""), ownServer(t)
+	p.Generate()
+	Must(t, s.Install(t.Context(), p.CRDs()))
 	raw, err := discovery.NewDiscoveryClientForConfigOrDie(s.Config).RESTClient().Get().AbsPath("/apis/apiextensions.k8s.io/v1/customresourcedefinitions").DoRaw(t.Context())
 	Must(t, err)
 	var list struct{ Items []map[string]json.RawMessage }
 	Must(t, json.Unmarshal(raw, &list))
 
 	// kubectl gives each item its kind, and calls the whole a List.
-	asJSON, asYAML := New(t, "", "").Sub("all"), New(t, "", "").Sub("all")
+	asJSON, asYAML := New(t, "", ""), New(t, "", "")
 	for i, item := range list.Items {
 		item["apiVersion"], item["kind"] = []byte(`"apiextensions.k8s.io/v1"`), []byte(`"CustomResourceDefinition"`)
 		text, err := yaml.Marshal(item)
@@ -80,12 +82,11 @@ func checkFromServer(t *testing.T, s *server.Server, p Project) {
 
 	want := p.Snapshot().Output()
 	for _, other := range []Project{asJSON, asYAML} {
-		// The clients follow from the types alone.
-		other.Write("gen.hcl", crdsBlock("in", "in")+`output { generators = ["crds"] }`)
+		other.Write("gen.hcl", crdsBlock("in", "in")+typesOnly)
 		other.Generate()
 		got := other.Snapshot().Output()
 		for name, entry := range want {
-			if strings.HasPrefix(name, "apis/") && !strings.Contains(name, "zz_generated.") && got[name] != entry {
+			if strings.HasPrefix(name, "apis/") && got[name] != entry {
 				t.Errorf("%s differs when the CRD comes from a server", name)
 			}
 			if strings.HasPrefix(name, "config/") && strings.Contains(got[name].Content, "\n  resourceVersion:") {
