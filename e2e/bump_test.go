@@ -135,6 +135,7 @@ func TestWholeBump(t *testing.T) {
 
 func BenchmarkBump(b *testing.B) {
 	p := bumped(b, "cloudflare", "", corpusSchema(b, "cloudflare-5.15.0"), corpusSchema(b, "cloudflare-5.22.0"))
+	binary(b)
 	b.Run("diff", func(b *testing.B) {
 		for b.Loop() {
 			if cmd := command(p, binary(b), "diff", "--base=HEAD"); cmd.Run() == nil || cmd.ProcessState.ExitCode() != 3 {
@@ -142,5 +143,5 @@ func BenchmarkBump(b *testing.B) {
 			}
 		}
 	})
-	b.Run("generate", func(b *testing.B) { benchmark(b, p) })
+	b.Run("generate", func(b *testing.B) { benchmark(b, p.Dir) })
 }

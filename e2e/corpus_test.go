@@ -90,12 +90,8 @@ func TestCorpus(t *testing.T) {
 			module := newModule(t)
 			p := module.Sub("whole")
 			p.Write("gen.hcl", config())
-			generate := command(p, binary(t))
-			if out, err := generate.CombinedOutput(); err != nil {
-				t.Fatalf("%v\n%s", err, out)
-			}
-			peak := peakMiB(generate.ProcessState)
-			t.Logf("%.1f CPU s, %d MiB", (generate.ProcessState.UserTime() + generate.ProcessState.SystemTime()).Seconds(), peak)
+			cpu, peak := measure(p)
+			t.Logf("%.1f CPU s, %d MiB", cpu.Seconds(), peak)
 			if peak > 2048 {
 				t.Error("that is over 2 GiB")
 			}

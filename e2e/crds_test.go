@@ -220,4 +220,4 @@ func (in *Member) DeepCopyInto(out *Member) { *out = Member{}; for k, v := range
 	roundTrip(module, s, map[string][]roundtrip.Case{"api": append(terraformCases(t, crds[:1]), caseFor(t, crds, objectsIn(p, "sample.yaml")[0], 0))})
 }
 
-func BenchmarkOperators(b *testing.B) { benchmark(b, New(b, allOperators(b), "")) }
+func BenchmarkOperators(b *testing.B) { benchmark(b, New(b, allOperators(b), "").Dir) }

@@ -5,7 +5,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-	"time"
 
 	"k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -107,23 +106,4 @@ func TestServerTakesOnlyWhatHintedTypesDecode(t *testing.T) {
 	Must(t, err)
 }
 
-func BenchmarkExample(b *testing.B) { benchmark(b, exampleCopy(b)) }
-
-// benchmark times the binary as it writes all of a project's output anew.
-func benchmark(b *testing.B, p Project) {
-	kindgen := binary(b)
-	var cpu time.Duration
-	var peak int64
-	for b.Loop() {
-		b.StopTimer()
-		for _, dir := range []string{"apis", "client", "config", "gen.lock"} {
-			Must(b, os.RemoveAll(p.Path(dir)))
-		}
-		b.StartTimer()
-		cmd := command(p, kindgen)
-		Must(b, cmd.Run())
-		cpu, peak = cpu+cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime(), max(peak, peakMiB(cmd.ProcessState))
-	}
-	b.ReportMetric(cpu.Seconds()/float64(b.N), "CPU-s/op")
-	b.ReportMetric(float64(peak), "peak-MiB")
-}
+func BenchmarkExample(b *testing.B) { benchmark(b, exampleCopy(b).Dir) }
