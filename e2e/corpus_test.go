@@ -99,7 +99,7 @@ func TestCorpus(t *testing.T) {
 			checkServerNames(t, crds)
 
 			if depth == "all" {
-				// For the 260 groups of aws, the go command takes hours.
+				// For the 260 groups of aws, the go command takes over an hour.
 				if label == "aws" {
 					vetInProcess(module)
 					debug.FreeOSMemory()
