@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/format"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -172,4 +173,14 @@ func TestLargeGroupWarns(t *testing.T) {
 	const nothing = "output { generators = [] }\n"
 	Contains(t, New(t, nothing+Provider(), Schema(resources...)).Generate(), "Warning: Large group", `groups = "first_word"`)
 	New(t, nothing+Provider(`groups = "first_word"`), Schema(resources...)).Generate("--strict")
+}
+
+// code-generator was not written to run on several cores, so CI runs this test with the race detector.
+func TestManyKindsAtOnce(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	p := withCRDs(t, "", pump)
+	p.Write("gen.hcl", Provider(`groups = "first_word"`)+`crds "in" { files = ["crds"] }`)
+	p.Write("schema.json", emptyResources(strings.Fields("acme_a_a acme_a_b acme_a_c acme_a_d acme_b_a acme_b_b acme_c_a acme_d_a")...))
+	p.Generate()
+	Contains(t, p.Run().Stdout, "0 files written")
 }

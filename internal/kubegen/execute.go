@@ -5,6 +5,7 @@ import (
 	"io"
 	"path"
 	"strings"
+	"sync"
 
 	"golang.org/x/mod/module"
 	"k8s.io/gengo/v2/generator"
@@ -79,6 +80,10 @@ func (r *run) execute(target generator.Target, g *watched, names namer.NameSyste
 	return out.Bytes(), err
 }
 
+// titleCaser guards the one cases.Caser with which applyconfiguration-gen spells the subresources of every kind. A Caser
+// has state, and two goroutines in it garble the name.
+var titleCaser sync.Mutex
+
 // watched is a generator with mended name systems, and the last kind that it wrote about.
 type watched struct {
 	generator.Generator
@@ -91,7 +96,10 @@ func (g *watched) Namers(c *generator.Context) namer.NameSystems {
 }
 
 func (g *watched) GenerateType(c *generator.Context, t *types.Type, w io.Writer) error {
-	g.kind = g.run.kinds[t]
+	if g.kind = g.run.kinds[t]; g.kind != nil && g.run.forApply {
+		titleCaser.Lock()
+		defer titleCaser.Unlock()
+	}
 	return g.Generator.GenerateType(c, t, w)
 }
 
