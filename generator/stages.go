@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/kindgen/kindgen/internal/conversion"
 	"github.com/kindgen/kindgen/internal/crdin"
 	"github.com/kindgen/kindgen/internal/crdout"
 	"github.com/kindgen/kindgen/internal/diag"
@@ -104,6 +105,7 @@ func render(ctx context.Context, packages []*model.Package, s *settings.Settings
 		result.Kinds += len(p.Kinds)
 	}
 	work := gotypes.TypeJobs(described, top.Go)
+	work = append(work, conversion.Jobs(packages, out.APIs, s.Module.Import(out.APIs), top.Go)...)
 	if out.Has(settings.DeepCopy) {
 		work = append(work, gotypes.RegisterJobs(described, out.APIs, top.Go)...)
 	}

@@ -116,7 +116,7 @@ func (b *builder) observation(s *model.Struct) *model.Struct {
 	out := b.declare(s.Twin, "holds what the provider reports in "+s.Doc+".")
 	b.status[s] = out
 	for _, source := range s.Fields {
-		if !observed(source) {
+		if !source.IsObserved() {
 			continue
 		}
 		f := *source
@@ -127,14 +127,6 @@ func (b *builder) observation(s *model.Struct) *model.Struct {
 		out.Fields = append(out.Fields, &f)
 	}
 	return out
-}
-
-// observed reports whether status has the field. An object is left out when all of its members are.
-func observed(f *model.Field) bool {
-	if members := f.Type.Members(); len(members) > 0 && !f.WriteOnly {
-		return slices.ContainsFunc(members, observed)
-	}
-	return !f.Secret && !f.WriteOnly
 }
 
 func unconstrained(t *model.Type) *model.Type {

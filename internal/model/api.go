@@ -20,6 +20,10 @@ type Resource struct {
 	// for a kind that kindgen defines.
 	Published *Published
 
+	// Wire is the shape of a Terraform resource's values, and Provider the provider that it belongs to.
+	Wire     *Wire
+	Provider Provider
+
 	Domain string
 	// GroupByFirstWord takes the group from the name's second word, the first after the provider's.
 	GroupByFirstWord       bool

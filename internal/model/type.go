@@ -161,6 +161,14 @@ type Struct struct {
 	Open bool
 }
 
+// Field returns the field that the source calls name, or nil.
+func (s *Struct) Field(name string) *Field {
+	if i := slices.IndexFunc(s.Fields, func(f *Field) bool { return f.Name == name }); i >= 0 {
+		return s.Fields[i]
+	}
+	return nil
+}
+
 // OpenField is the Go field that holds the other keys of an Open struct.
 const OpenField = "AdditionalProperties"
 
@@ -216,6 +224,14 @@ const (
 
 // IsSecretRef reports whether spec holds a reference to a Secret in place of the field's value.
 func (f *Field) IsSecretRef() bool { return f.Secret && f.Type.Leaf().Struct == nil }
+
+// IsObserved reports whether status has the field. An object is left out when all of its members are.
+func (f *Field) IsObserved() bool {
+	if members := f.Type.Members(); len(members) > 0 && !f.WriteOnly {
+		return slices.ContainsFunc(members, (*Field).IsObserved)
+	}
+	return !f.Secret && !f.WriteOnly
+}
 
 // Doc returns the field's description, with a paragraph that says so if it is deprecated.
 func (f *Field) Doc() string { return withDeprecation(f.Description, f.Deprecated, "field") }

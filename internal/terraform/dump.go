@@ -3,6 +3,7 @@ package terraform
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,6 +31,7 @@ type dump struct {
 }
 
 type providerDump struct {
+	address   string
 	Resources map[string]json.RawMessage `json:"resource_schemas"`
 }
 
@@ -106,10 +108,9 @@ func (d *dump) provider(name string) (*providerDump, string) {
 	case 0:
 		return nil, fmt.Sprintf("has no provider %q; the label is the last part of one of its addresses, %q.%s", name, addresses, diag.DidYouMean(name, slices.Values(labels)))
 	case 1:
-		if p := d.Providers[found[0]]; p != nil {
-			return p, ""
-		}
-		return &providerDump{}, ""
+		p := cmp.Or(d.Providers[found[0]], &providerDump{})
+		p.address = found[0]
+		return p, ""
 	default:
 		return nil, fmt.Sprintf("has several providers called %q, %q; write more of the address as the label, such as provider %q.", name, found, found[0])
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -21,6 +22,7 @@ const howToDump = "Write it with: terraform providers schema -json > "
 // Schema is one provider's part of a schema file.
 type Schema struct {
 	block     *settings.Provider
+	provider  model.Provider
 	resources map[string]json.RawMessage
 }
 
@@ -40,7 +42,11 @@ func Open(p *settings.Provider, fresh []byte) (*Schema, hcl.Diagnostics) {
 	if len(found.Resources) == 0 {
 		diags.Warnf(&p.Name.Range, "No resources", "%s lists no resources for this provider. Data sources do not become kinds.", p.Schema.Name)
 	}
-	return &Schema{block: p, resources: found.Resources}, diags.All
+	provider := model.Provider{Name: path.Base(found.address), Source: found.address}
+	if p.Pin != nil {
+		provider = model.Provider{Name: p.Pin.Name, Source: p.Pin.Source, Version: p.Pin.Version}
+	}
+	return &Schema{block: p, provider: provider, resources: found.Resources}, diags.All
 }
 
 // Names returns the types of all resources, sorted.
@@ -89,6 +95,8 @@ func (s *Schema) resource(name string) (*model.Resource, error) {
 		Description:      schema.Block.Description,
 		Deprecated:       schema.Block.Deprecated,
 		Body:             body,
+		Wire:             blockWire(schema.Block),
+		Provider:         s.provider,
 		Block:            s.block.Name.Range,
 		Domain:           s.block.Domain,
 		GroupByFirstWord: s.block.GroupByFirstWord,

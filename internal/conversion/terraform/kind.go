@@ -1,0 +1,97 @@
+// Package terraform converts between the objects of this API and Terraform's values.
+package terraform
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	kjson "k8s.io/apimachinery/pkg/util/json"
+)
+
+// Secrets returns the data of a Secret.
+type Secrets = func(namespace, name string) (map[string][]byte, error)
+
+// Kind says how one kind stands to its Terraform resource.
+type Kind struct {
+	// Type is the resource's type, Provider its provider's local name, and Source that provider's address.
+	Type, Provider, Source string
+	// Layout is described at parse.
+	Layout string
+
+	once sync.Once
+	root *step
+}
+
+func (k *Kind) steps() *step {
+	k.once.Do(func() { k.root = parse(k.Layout) })
+	return k.root
+}
+
+// Values returns the parameters of an object in a namespace as Terraform's values.
+func Values[P any](k *Kind, parameters *P, namespace string, get Secrets) (map[string]any, error) {
+	return values(k, parameters, writer{vault: &vault{namespace: namespace, get: get}})
+}
+
+func values[P any](k *Kind, parameters *P, w writer) (map[string]any, error) {
+	spec, err := asJSON(parameters)
+	if err == nil {
+		spec, err = w.value(k.steps(), spec)
+	}
+	if err != nil {
+		return nil, located(err, "spec.forProvider")
+	}
+	object, _ := spec.(map[string]any)
+	return object, nil
+}
+
+var resourceName = regexp.MustCompile(`^[\pL_][\pL\p{Nd}_-]*$`)
+
+// metaArguments mean something to Terraform itself. A resource's own arguments of these names go in a block called _.
+var metaArguments = []string{"connection", "count", "depends_on", "for_each", "lifecycle", "locals", "provider", "provisioner"}
+
+// File returns a .tf.json file that declares the parameters as a resource with this name.
+func File[P any](k *Kind, name string, parameters *P, namespace string, get Secrets) ([]byte, error) {
+	if !resourceName.MatchString(name) {
+		return nil, fmt.Errorf("%q cannot name a Terraform resource: use letters, digits, dashes and underscores, and start with a letter or an underscore", name)
+	}
+	body, err := values(k, parameters, writer{vault: &vault{namespace: namespace, get: get}, templates: true})
+	if err != nil {
+		return nil, err
+	}
+	escaped := object{}
+	for _, key := range metaArguments {
+		if value, ok := body[key]; ok {
+			escaped[key], body["_"] = value, escaped
+			delete(body, key)
+		}
+	}
+	if implied, _, _ := strings.Cut(k.Type, "_"); implied != k.Provider {
+		body["provider"] = k.Provider
+	}
+	requirement := object{"source": k.Source}
+	if version := versions[[2]string{k.Provider, k.Source}]; version != "" {
+		requirement["version"] = version
+	}
+	return encode(object{
+		"terraform": object{"required_providers": object{k.Provider: requirement}},
+		"resource":  object{k.Type: object{name: body}},
+	}, "  ")
+}
+
+// Observe replaces an observation by Terraform's values, less the secret ones. After an error it is as it was.
+func Observe[O any](k *Kind, values map[string]any, observation *O) error {
+	var next O
+	status, err := read(k.steps(), values)
+	if err != nil {
+		return located(err, "status.atProvider")
+	}
+	text, err := encode(status, "")
+	if err := errors.Join(err, kjson.Unmarshal(text, &next)); err != nil {
+		return located(err, "status.atProvider")
+	}
+	*observation = next
+	return nil
+}

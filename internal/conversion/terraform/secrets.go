@@ -1,0 +1,89 @@
+package terraform
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// vault reads the Secrets of one conversion, each once.
+type vault struct {
+	namespace string
+	get       Secrets
+	read      map[string]map[string][]byte
+}
+
+// open returns the data of the Secret that a reference names, and its name for messages.
+func (v *vault) open(reference any) (data map[string][]byte, title string, err error) {
+	members, _ := reference.(object)
+	name, _ := members["name"].(string)
+	namespace, ok := members["namespace"].(string)
+	if !ok {
+		namespace = v.namespace
+	}
+	title = "the Secret " + namespace + "/" + name
+	if data, ok := v.read[title]; ok {
+		return data, title, nil
+	}
+	if v.get == nil {
+		return nil, title, fmt.Errorf("it needs %s, and no function was given to read Secrets", title)
+	}
+	if data, err = v.get(namespace, name); err != nil {
+		return nil, title, fmt.Errorf("reading %s: %w", title, err)
+	}
+	if v.read == nil {
+		v.read = map[string]map[string][]byte{}
+	}
+	v.read[title] = data
+	return data, title, nil
+}
+
+func (w writer) secret(s *step, reference any) (any, error) {
+	data, title, err := w.open(reference)
+	if err != nil {
+		return nil, err
+	}
+	key, _ := reference.(object)["key"].(string)
+	content, ok := data[key]
+	if !ok {
+		return nil, fmt.Errorf("%s has no key %q", title, key)
+	}
+	return w.content(s, content, key, title)
+}
+
+func (w writer) secrets(s *step, reference any) (any, error) {
+	data, title, err := w.open(reference)
+	if err != nil {
+		return nil, err
+	}
+	keys := make(object, len(data))
+	for key := range data {
+		keys[key] = key
+	}
+	return eachValue(s, keys, w.text, func(s *step, key any) (any, error) { return w.content(s, data[key.(string)], key.(string), title) })
+}
+
+func (w writer) content(s *step, content []byte, key, title string) (any, error) {
+	var value any = string(content)
+	switch {
+	case !utf8.Valid(content):
+		return nil, fmt.Errorf("key %q of %s is not UTF-8, which Terraform needs", key, title)
+	case s.wire == "":
+		if structured, err := decode(content); err == nil {
+			value = structured
+		}
+	case s.wire != "string":
+		// A file that a Secret was made from usually ends in a newline.
+		value = strings.TrimSpace(string(content))
+	}
+	value, err := w.value(s, value)
+	if e, ok := errors.AsType[*pathError](err); ok {
+		// The path holds keys of the secret value.
+		err = e.problem
+	}
+	if err != nil {
+		return nil, fmt.Errorf("key %q of %s: %w", key, title, err)
+	}
+	return value, nil
+}

@@ -1,0 +1,120 @@
+package terraform
+
+import (
+	"slices"
+	"strings"
+)
+
+// writer turns spec into Terraform's values.
+type writer struct {
+	*vault
+	// templates says that Terraform will read strings and keys as templates, as it does in a .tf.json file.
+	templates bool
+}
+
+var escaper = strings.NewReplacer("${", "$${", "%{", "%%{")
+
+func (w writer) text(s string) string {
+	if !w.templates {
+		return s
+	}
+	return escaper.Replace(s)
+}
+
+var anyJSON = &step{op: "any"}
+
+func (w writer) value(s *step, value any) (any, error) {
+	switch {
+	case value == nil:
+		return nil, nil
+	case s.table != nil:
+		return w.object(s.table, value)
+	}
+	switch s.op {
+	case "many":
+		if lone, ok := value.(object); ok {
+			value = []any{lone}
+		}
+		return eachItem(s.next, value, w.value)
+	case "list":
+		return eachItem(s.next, value, w.value)
+	case "map":
+		return eachValue(s.next, value, w.text, w.value)
+	case "labels":
+		return eachValue(s.next, value, same, w.value)
+	case "one":
+		return wrapped(s.next, value, w.value)
+	case "only":
+		return single(s.next, value, w.value)
+	case "raw":
+		return w.value(s.next, value)
+	case "json":
+		return w.jsonText(s.next, value)
+	case "secret":
+		return w.secret(s.next, value)
+	case "secrets":
+		return w.secrets(s.next, value)
+	case "any":
+		return w.any(value)
+	default:
+		scalar, err := writeScalar(s, value)
+		if text, ok := scalar.(string); ok {
+			return w.text(text), err
+		}
+		return scalar, err
+	}
+}
+
+func (w writer) any(value any) (any, error) {
+	switch v := value.(type) {
+	case string:
+		return w.text(v), nil
+	case []any:
+		return eachItem(anyJSON, v, w.value)
+	case object:
+		return eachValue(anyJSON, v, w.text, w.value)
+	default:
+		return value, nil
+	}
+}
+
+func (w writer) jsonText(s *step, value any) (any, error) {
+	held, err := writer{vault: w.vault}.value(s, value)
+	if err != nil {
+		return nil, err
+	}
+	text, err := encode(held, "")
+	return w.text(strings.TrimSuffix(string(text), "\n")), err
+}
+
+func (w writer) object(t *table, value any) (any, error) {
+	members, ok := value.(object)
+	if !ok {
+		return nil, mismatch(value, "an object")
+	}
+	key := w.text
+	if t.form == "block" {
+		key = same
+	}
+	out := make(object, len(members))
+	for _, r := range t.rows {
+		var member any
+		if r.step != nil {
+			var err error
+			if member, err = w.value(r.step, members[r.json]); err != nil {
+				return nil, r.wrap(err)
+			}
+		}
+		if member != nil || t.form == "object" {
+			out[key(r.terraform)] = member
+		}
+	}
+	if t.open {
+		for name, member := range members {
+			if !slices.ContainsFunc(t.rows, func(r row) bool { return r.json == name }) {
+				out[key(name)], _ = w.any(member) // any JSON converts
+			}
+		}
+	}
+	return out, nil
+}
