@@ -70,20 +70,21 @@ func (d *decoder) crds(block *hcl.Block) {
 func (d *decoder) resource(block *hcl.Block) {
 	b := d.open(block.Body,
 		[]string{"group", "kind", "plural", "short_names", "categories", "scope", "api_version", "trim_prefix"},
-		hcl.BlockHeaderSchema{Type: "field", LabelNames: []string{"path"}},
+		hcl.BlockHeaderSchema{Type: "field", LabelNames: []string{"path"}}, validationSchema,
 	)
 	r := &settings.Resource{
-		Label:      settings.Glob{Text: block.Labels[0], Range: block.LabelRanges[0]},
-		Group:      b.text("group", naming.GroupProblem),
-		Kind:       b.text("kind", validKind),
-		Plural:     b.text("plural", validResourceName),
-		ShortNames: b.set("short_names", validResourceName),
-		Categories: b.set("categories", validResourceName),
-		Scope:      b.text("scope", validScope),
-		Version:    b.text("api_version", validVersion),
-		TrimPrefix: b.text("trim_prefix", nil),
+		Label:       settings.Glob{Text: block.Labels[0], Range: block.LabelRanges[0]},
+		Group:       b.text("group", naming.GroupProblem),
+		Kind:        b.text("kind", validKind),
+		Plural:      b.text("plural", validResourceName),
+		ShortNames:  b.set("short_names", validResourceName),
+		Categories:  b.set("categories", validResourceName),
+		Scope:       b.text("scope", validScope),
+		Version:     b.text("api_version", validVersion),
+		TrimPrefix:  b.text("trim_prefix", nil),
+		Validations: b.validations(),
 	}
-	for _, field := range b.Blocks {
+	for _, field := range b.Blocks.OfType("field") {
 		if f := d.field(field); f != nil {
 			r.Fields = append(r.Fields, f)
 		}
@@ -96,7 +97,8 @@ func (d *decoder) resource(block *hcl.Block) {
 }
 
 func (d *decoder) field(block *hcl.Block) *settings.Field {
-	b := d.open(block.Body, []string{"type", "name", "go_name", "type_name", "go_type", "omit", "required", "settable", "sensitive", "description"})
+	keys := []string{"type", "name", "go_name", "type_name", "go_type", "omit", "required", "settable", "sensitive", "description"}
+	b := d.open(block.Body, append(keys, constraintKeys...), validationSchema)
 	f := &settings.Field{
 		Range:       block.LabelRanges[0],
 		JSONName:    b.text("name", validJSONName),
@@ -107,6 +109,7 @@ func (d *decoder) field(block *hcl.Block) *settings.Field {
 		Required:    b.flag("required"),
 		Settable:    b.flag("settable"),
 		Sensitive:   b.flag("sensitive"),
+		Constraints: b.constraints(),
 	}
 	if attr := b.Attributes["type"]; attr != nil {
 		if t := d.typeExpr(attr.Expr); t != nil {

@@ -81,16 +81,11 @@ func need(t *testing.T, programs ...string) {
 
 // TestWholeBump is what happens to a repository when Renovate raises its pin.
 func TestWholeBump(t *testing.T) {
-	need(t, "tofu")
-	mirror := os.Getenv("KINDGEN_TEST_MIRROR")
-	if mirror == "" {
-		Skip(t, "set KINDGEN_TEST_MIRROR to a filesystem mirror with the kubernetes provider 2.38.0 and 3.1.0")
-	}
 	p := newModule(t)
 	run(p, "go", "mod", "edit", "-tool=github.com/kindgen/kindgen")
 	p.Write("generate.go", "package demo\n\n//go:generate go tool kindgen\n")
-	// With no direct block, tofu installs from the mirror alone. The path is relative, as it may be for a user.
-	p.Write("tofurc", fmt.Sprintf("provider_installation {\n  filesystem_mirror { path = %q }\n}\n", mirror))
+	// The path is relative, as it may be for a user.
+	p.Write("tofurc", installFrom(mirror(t)))
 	t.Chdir(p.Dir)
 	t.Setenv("TF_CLI_CONFIG_FILE", "tofurc")
 	pin := func(version string) {
@@ -111,7 +106,7 @@ func TestWholeBump(t *testing.T) {
 	pin("0.0.1")
 	p.Refuse("tofu could not install registry.terraform.io/hashicorp/kubernetes 0.0.1", "schema.json came from hashicorp/kubernetes 2.38.0")
 	pin("3.1.0")
-	p.Write("empty.rc", fmt.Sprintf("provider_installation {\n  filesystem_mirror { path = %q }\n}\n", t.TempDir()))
+	p.Write("empty.rc", installFrom(t.TempDir()))
 	t.Setenv("TF_CLI_CONFIG_FILE", "empty.rc")
 	p.Refuse("tofu could not install")
 	t.Setenv("TF_CLI_CONFIG_FILE", "tofurc")

@@ -106,6 +106,7 @@ func TestCorpus(t *testing.T) {
 				} else {
 					run(module, "go", "vet", "./...")
 				}
+				convertAll(module, "whole", crds)
 				Must(t, ownServer(t).Install(t.Context(), crds))
 				return
 			}
@@ -135,9 +136,12 @@ func checkSample(module Project, config func(...string) string, resources []stri
 	run(module, "go", "vet", "./...")
 	crds := p.CRDs()
 	Must(t, apiServer(t).Install(t.Context(), crds))
+	if slices.Contains(resources, giants[0]) {
+		convertAll(module, "sample", crds)
+	}
 	// A filled giant is more than a server stores.
 	crds = slices.DeleteFunc(crds, func(crd *CRD) bool { return slices.Contains(giants, crd.Annotations["kindgen/resource"]) })
-	roundTrip(module, apiServer(t), map[string][]roundtrip.Case{"sample": terraformCases(t, crds)})
+	roundTrip(module, apiServer(t), map[string][]roundtrip.Case{"sample": terraformCases(p, crds)})
 }
 
 // checkServerNames looks for the clashes between CRDs that a dry run misses.

@@ -217,7 +217,7 @@ func (in *Member) DeepCopyInto(out *Member) { *out = Member{}; for k, v := range
 	p.Write("sample.yaml", `---
 {apiVersion: monitoring.coreos.com/v1, kind: Prometheus, metadata: {name: p}, spec: {replicas: 2, portName: web,
   resources: {limits: {cpu: 500m}}, containers: [{name: side, args: [a], resources: {}, env: [{name: A, value: b}]}]}}`)
-	roundTrip(module, s, map[string][]roundtrip.Case{"api": append(terraformCases(t, crds[:1]), caseFor(t, crds, objectsIn(p, "sample.yaml")[0], 0))})
+	roundTrip(module, s, map[string][]roundtrip.Case{"api": append(terraformCases(p, crds[:1]), caseFor(t, crds, objectsIn(p, "sample.yaml")[0], 0))})
 }
 
 func BenchmarkOperators(b *testing.B) { benchmark(b, New(b, allOperators(b), "").Dir) }

@@ -104,3 +104,26 @@ func seed(t testing.TB) uint64 {
 	Must(t, err)
 	return n
 }
+
+// mirror returns the folder that tofu installs providers from.
+func mirror(t *testing.T) string {
+	t.Helper()
+	need(t, "tofu")
+	dir := os.Getenv("KINDGEN_TEST_MIRROR")
+	if dir == "" {
+		Skip(t, "set KINDGEN_TEST_MIRROR to a filesystem mirror with the providers in docs/development.md")
+	}
+	return dir
+}
+
+// installFrom returns settings for tofu. With no direct block, it installs from the mirror alone.
+func installFrom(mirror string) string {
+	return fmt.Sprintf("provider_installation {\n  filesystem_mirror { path = %q }\n}\n", mirror)
+}
+
+func useMirror(t *testing.T) {
+	t.Helper()
+	p := Project{T: t, Dir: t.TempDir()}
+	p.Write("tofurc", installFrom(mirror(t)))
+	t.Setenv("TF_CLI_CONFIG_FILE", p.Path("tofurc"))
+}

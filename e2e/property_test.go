@@ -192,5 +192,5 @@ func TestEveryAwkwardWord(t *testing.T) {
 	vetInProcess(module)
 	crds := module.Sub("words").CRDs()
 	Must(t, apiServer(t).Install(t.Context(), crds))
-	roundTrip(module, apiServer(t), map[string][]roundtrip.Case{"words": terraformCases(t, crds)})
+	roundTrip(module, apiServer(t), map[string][]roundtrip.Case{"words": terraformCases(module.Sub("words"), crds)})
 }

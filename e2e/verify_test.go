@@ -13,10 +13,13 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/kindgen/kindgen/config"
 	"github.com/kindgen/kindgen/e2e/internal/sample"
 	"github.com/kindgen/kindgen/e2e/internal/server"
 	"github.com/kindgen/kindgen/e2e/roundtrip"
+	"github.com/kindgen/kindgen/internal/settings"
 	. "github.com/kindgen/kindgen/internal/testkit"
 )
 
@@ -38,7 +41,7 @@ func verify(t *testing.T, module Project, dirs []string) {
 		for _, dir := range dirs {
 			crds := module.Sub(dir).CRDs()
 			Must(module.T, apiServer(t).Install(t.Context(), crds))
-			cases[dir] = terraformCases(module.T, crds)
+			cases[dir] = terraformCases(module.Sub(dir), crds)
 		}
 		roundTrip(module, apiServer(t), cases)
 	})
@@ -47,7 +50,7 @@ func verify(t *testing.T, module Project, dirs []string) {
 var (
 	directive = regexp.MustCompile(`(?m)^\s*(//[a-z0-9]+:[a-z0-9]|//line |// ?\+build)`)
 	marker    = regexp.MustCompile(`(?m)^\s*//\s*\+.*`)
-	ourMarker = regexp.MustCompile(`^\s*// \+(optional$|required$|listType=|listMapKey=|genclient$|genclient:(nonNamespaced$|noStatus$|method=)|kubebuilder:skip(version)?$|resourceName=|group(Go)?Name=|k8s:deepcopy-gen=package$|kubebuilder:(object|resource|subresource|metadata):|kubebuilder:validation:(items:)?(M|Pattern|Type|XInt))`)
+	ourMarker = regexp.MustCompile(`^\s*// \+(optional$|required$|listType=|listMapKey=|default=|genclient$|genclient:(nonNamespaced$|noStatus$|method=)|kubebuilder:skip(version)?$|resourceName=|group(Go)?Name=|k8s:deepcopy-gen=package$|kubebuilder:(object|resource|subresource|metadata|printcolumn):|kubebuilder:validation:(items:)?(M|Pattern|Type|XInt|Enum|XValidation))`)
 	platform  = regexp.MustCompile(`_(test|linux|windows|darwin|js|android|ios|amd64|arm|arm64|wasm|386)\.go$`)
 )
 
@@ -112,11 +115,16 @@ func toComparable(s *Props, isField, isItem bool) {
 		}
 	}
 	s.AllOf = nil
+	slices.SortFunc(s.XValidations, func(a, b apiextensionsv1.ValidationRule) int { return strings.Compare(a.Rule, b.Rule) })
 	if !isField {
 		s.XListType = nil
 	}
 	if !isField && !isItem {
 		s.Minimum, s.Maximum, s.MinItems, s.MaxItems, s.Pattern = nil, nil, nil, nil, ""
+		s.MinLength, s.MaxLength, s.MinProperties, s.MaxProperties = nil, nil, nil, nil
+		if s.Type != "string" {
+			s.Enum = nil
+		}
 	}
 	if s.XIntOrString {
 		s.Minimum, s.Maximum = nil, nil
@@ -136,14 +144,18 @@ func toComparable(s *Props, isField, isItem bool) {
 	}
 }
 
-// terraformCases returns, for each CRD, an object with every field and one with some.
-func terraformCases(t testing.TB, crds []*CRD) []roundtrip.Case {
+// terraformCases returns, for each CRD, an object with every field, one with some, and a smallest one.
+func terraformCases(p Project, crds []*CRD) []roundtrip.Case {
+	t := p.T
 	t.Helper()
+	cfg, _ := config.Load(p.Path("gen.hcl")) // it has generated
+	resources := readResources(t, settings.Open(settings.Sealed(cfg)).Providers[0].Schema.Abs)
 	random := rand.New(rand.NewPCG(seed(t), 0))
 	var cases []roundtrip.Case
 	for _, crd := range crds {
-		for _, full := range []bool{true, false} {
-			object := sample.Maker{Rand: random, Full: full}.Object(crd, 0, fmt.Sprint("full-", full))
+		resource := crd.Annotations["kindgen/resource"]
+		for _, size := range []string{"full", "some", "smallest"} {
+			object := sample.Maker{Rand: random, Full: size == "full", Smallest: size == "smallest"}.Object(crd, 0, size)
 			// The parts of status that are not the provider's are values, where zero is absent.
 			if status, ok := object["status"].(map[string]any); ok {
 				status["observedGeneration"] = 1
@@ -157,7 +169,7 @@ func terraformCases(t testing.TB, crds []*CRD) []roundtrip.Case {
 			}
 			text, err := json.Marshal(object)
 			Must(t, err)
-			cases = append(cases, roundtrip.Case{Object: text, Want: text, Stored: text})
+			cases = append(cases, roundtrip.Case{Object: text, Want: text, Stored: text, Schema: resources[resource].Block, Cut: slices.Contains(giants, resource)})
 		}
 	}
 	return cases
@@ -172,11 +184,7 @@ func roundTrip(module Project, s *server.Server, cases map[string][]roundtrip.Ca
 	run(program, "go", "mod", "edit", "-module=example.com/user", "-require="+Module+"@v0.0.0", "-replace="+Module+"="+module.Dir)
 	var imports, calls strings.Builder
 	for i, dir := range slices.Sorted(maps.Keys(cases)) {
-		var lines strings.Builder
-		for _, c := range cases[dir] {
-			Must(t, json.NewEncoder(&lines).Encode(c))
-		}
-		program.Write(dir+".json", lines.String())
+		writeCases(program, dir+".json", cases[dir])
 		fmt.Fprintf(&imports, "apis%d \"%s/apis\"\nreal%[1]d \"%s/client/clientset/versioned\"\nfake%[1]d \"%s/client/clientset/versioned/fake\"\n", i, Module+"/"+dir)
 		fmt.Fprintf(&calls, "roundtrip.Check(%q, apis%d.AddToScheme, real%[2]d.NewForConfig, fake%[2]d.NewClientset),\n", dir+".json", i)
 	}
@@ -191,4 +199,23 @@ if err := errors.Join(
 %s); err != nil { log.Fatal(err) }
 }`, &imports, &calls))
 	run(program, connection(t, s), "go", "run", "-ldflags=-s -w", ".")
+}
+
+func writeCases(p Project, name string, cases []roundtrip.Case) {
+	p.T.Helper()
+	var lines strings.Builder
+	for _, c := range cases {
+		Must(p.T, json.NewEncoder(&lines).Encode(c))
+	}
+	p.Write(name, lines.String())
+}
+
+// convertAll checks the conversions of every kind in a folder of a module, and compiles only the types.
+func convertAll(module Project, dir string, crds []*CRD) {
+	module.T.Helper()
+	writeCases(module, "convert/cases.json", terraformCases(module.Sub(dir), crds))
+	module.Write("convert/main.go", `package main
+import ("log"; "`+Module+"/"+dir+`/apis"; "github.com/kindgen/kindgen/e2e/roundtrip")
+func main() { if err := roundtrip.Convert("convert/cases.json", apis.AddToScheme); err != nil { log.Fatal(err) } }`)
+	run(module, "go", "run", "-ldflags=-s -w", "./convert")
 }

@@ -1,18 +1,18 @@
 package e2e
 
 import (
-	"compress/gzip"
 	"encoding/json"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
+	"testing"
 
 	tfjson "github.com/hashicorp/terraform-json"
 	"github.com/zclconf/go-cty/cty"
 
 	. "github.com/kindgen/kindgen/internal/testkit"
+	"github.com/kindgen/kindgen/internal/textfile"
 )
 
 // source is a field as the dump has it, read without kindgen.
@@ -55,19 +55,22 @@ func sourceOfBlock(b *tfjson.SchemaBlock) map[string]source {
 	return members
 }
 
-// checkWhole checks that each resource of a gzipped dump has one kind, that each attribute is where it belongs, and
+// readResources reads the resources of a dump with one provider.
+func readResources(t testing.TB, dump string) map[string]*tfjson.Schema {
+	t.Helper()
+	text, err := textfile.Read(dump, 128)
+	Must(t, err)
+	var schemas tfjson.ProviderSchemas
+	Must(t, json.Unmarshal(text, &schemas))
+	return slices.Collect(maps.Values(schemas.Schemas))[0].ResourceSchemas
+}
+
+// checkWhole checks that each resource of a dump has one kind, that each attribute is where it belongs, and
 // that no secret is anywhere as a value. It returns the resources.
 func checkWhole(p Project, dump string) []string {
 	t := p.T
 	t.Helper()
-	file, err := os.Open(dump)
-	Must(t, err)
-	defer file.Close()
-	unzipped, err := gzip.NewReader(file)
-	Must(t, err)
-	var schemas tfjson.ProviderSchemas
-	Must(t, json.NewDecoder(unzipped).Decode(&schemas))
-	resources := slices.Collect(maps.Values(schemas.Schemas))[0].ResourceSchemas
+	resources := readResources(t, dump)
 
 	kinds := p.Kinds()
 	if files := len(p.Glob("config/crd/bases/*")); len(kinds) != len(resources) || files != len(resources) {

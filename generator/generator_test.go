@@ -56,11 +56,11 @@ func TestSelection(t *testing.T) {
 
 func TestGenerators(t *testing.T) {
 	for list, want := range map[string]string{
-		`[]`:                                 "apis/acme",
-		`["crds"]`:                           "apis/acme config/crd",
-		`["deepcopy", "listers"]`:            "apis/acme apis/zz_generated.register.go client/listers",
-		`["deepcopy", "clientset"]`:          "apis/acme apis/zz_generated.register.go client/clientset",
-		`["applyconfiguration", "deepcopy"]`: "apis/acme apis/zz_generated.register.go client/applyconfiguration",
+		`[]`:                                 "apis/acme apis/internal",
+		`["crds"]`:                           "apis/acme apis/internal config/crd",
+		`["deepcopy", "listers"]`:            "apis/acme apis/internal apis/zz_generated.register.go client/listers",
+		`["deepcopy", "clientset"]`:          "apis/acme apis/internal apis/zz_generated.register.go client/clientset",
+		`["applyconfiguration", "deepcopy"]`: "apis/acme apis/internal apis/zz_generated.register.go client/applyconfiguration",
 	} {
 		p := New(t, Provider()+"output { generators = "+list+" }", emptyResources("acme_a"))
 		p.Generate()

@@ -21,6 +21,7 @@ resource "acme_lb_instance" {
   kind = "LoadBalancer"
 
   field "**.port" { type = int32 }
+  field "listeners.protocol" { enum = ["HTTP", "HTTPS", "TCP"] }
   field "idle_timeout" { type = duration }
   field "listeners.pool.target_port" { type = int_or_string }
 }

@@ -12,6 +12,7 @@ import (
 	"reflect"
 
 	"github.com/google/go-cmp/cmp"
+	tfjson "github.com/hashicorp/terraform-json"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	kjson "k8s.io/apimachinery/pkg/util/json"
@@ -25,6 +26,9 @@ type Case struct {
 	Want json.RawMessage
 	// Stored is Want with the server's defaults. Without it, the object is not sent to the server.
 	Stored json.RawMessage `json:",omitempty"`
+	// Schema is that of a Terraform kind's resource, and Cut says that its CRD was shortened.
+	Schema *tfjson.SchemaBlock `json:",omitempty"`
+	Cut    bool
 }
 
 // ServerVariable holds a Connection as JSON.
@@ -54,17 +58,20 @@ func Check[Real, Fake any](file string, addToScheme func(*runtime.Scheme) error,
 	if err != nil {
 		return err
 	}
-	f, err := os.Open(file)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-
 	c := checker{
 		decoder: serializer.NewCodecFactory(scheme, serializer.EnableStrict).UniversalDeserializer(),
 		real:    reflect.ValueOf(clientset),
 		newFake: func(seed ...runtime.Object) reflect.Value { return reflect.ValueOf(newFake(seed...)) },
 	}
+	return eachCase(file, func(one Case) error { return c.check(context.Background(), one) })
+}
+
+func eachCase(file string, check func(Case) error) error {
+	f, err := os.Open(file)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
 	var errs []error
 	checked := 0
 	for d := json.NewDecoder(bufio.NewReader(f)); d.More() && len(errs) < 5; checked++ {
@@ -72,7 +79,7 @@ func Check[Real, Fake any](file string, addToScheme func(*runtime.Scheme) error,
 		if err := d.Decode(&one); err != nil {
 			return err
 		}
-		if err := c.check(context.Background(), one); err != nil {
+		if err := check(one); err != nil {
 			errs = append(errs, fmt.Errorf("%s:%d: %.3000w", file, checked+1, err))
 		}
 	}
@@ -105,6 +112,11 @@ func (c checker) check(ctx context.Context, one Case) error {
 	}
 	if err := c.throughApplyConfiguration(object, one.Want); err != nil {
 		return fmt.Errorf("as an apply configuration: %w", err)
+	}
+	if one.Schema != nil {
+		if err := throughTerraform(object, one); err != nil {
+			return fmt.Errorf("through Terraform's values: %w", err)
+		}
 	}
 	if one.Stored != nil {
 		if err := c.throughServer(ctx, object, one.Stored); err != nil {

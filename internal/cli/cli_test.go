@@ -24,7 +24,7 @@ func TestUsage(t *testing.T) {
 	if r := p.Run("version"); r.Code != 0 || !strings.HasPrefix(r.Stdout, "kindgen ") {
 		t.Errorf("version: %+v", r)
 	}
-	if r := p.Run("generate"); r != (Result{Stdout: "kindgen: 1 kind; 37 files written, 0 removed, 0 unchanged\n"}) {
+	if r := p.Run("generate"); r != (Result{Stdout: "kindgen: 1 kind; 47 files written, 0 removed, 0 unchanged\n"}) {
 		t.Errorf("generate: %+v", r)
 	}
 }

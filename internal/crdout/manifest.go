@@ -2,6 +2,7 @@ package crdout
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/kindgen/kindgen/internal/model"
 )
@@ -31,15 +32,22 @@ type names struct {
 }
 
 type version struct {
-	Name         string `json:"name" yaml:"name"`
-	Served       bool   `json:"served" yaml:"served"`
-	Storage      bool   `json:"storage" yaml:"storage"`
+	Name         string   `json:"name" yaml:"name"`
+	Served       bool     `json:"served" yaml:"served"`
+	Storage      bool     `json:"storage" yaml:"storage"`
+	Columns      []column `json:"additionalPrinterColumns,omitempty" yaml:"additionalPrinterColumns,omitempty"`
 	Subresources struct {
 		Status struct{} `json:"status" yaml:"status"`
 	} `json:"subresources" yaml:"subresources"`
 	Schema struct {
 		Root *schema `json:"openAPIV3Schema" yaml:"openAPIV3Schema"`
 	} `json:"schema" yaml:"schema"`
+}
+
+type column struct {
+	Name     string `json:"name" yaml:"name"`
+	Type     string `json:"type" yaml:"type"`
+	JSONPath string `json:"jsonPath" yaml:"jsonPath"`
 }
 
 // detail is how much of a kind its CRD spells out.
@@ -75,6 +83,9 @@ func build(p *model.Package, k *model.Kind, d detail) *manifest {
 	}
 	v := version{Name: p.Version, Served: true, Storage: true}
 	v.Schema.Root = root
+	for _, c := range k.Columns {
+		v.Columns = append(v.Columns, column{c.Name, c.Type, "." + strings.Join(c.Path, ".")})
+	}
 	m.Spec.Versions = []version{v}
 	return m
 }

@@ -14,22 +14,49 @@ type schema struct {
 	Type                  string             `json:"type,omitempty" yaml:"type,omitempty"`
 	Format                string             `json:"format,omitempty" yaml:"format,omitempty"`
 	AnyOf                 []*schema          `json:"anyOf,omitempty" yaml:"anyOf,omitempty"`
-	Enum                  []string           `json:"enum,omitempty" yaml:"enum,omitempty"`
-	Minimum               *int64             `json:"minimum,omitempty" yaml:"minimum,omitempty"`
-	Maximum               *int64             `json:"maximum,omitempty" yaml:"maximum,omitempty"`
+	Default               any                `json:"default,omitempty" yaml:"default,omitempty"`
+	Enum                  []any              `json:"enum,omitempty" yaml:"enum,omitempty"`
+	Minimum               *bound             `json:"minimum,omitempty" yaml:"minimum,omitempty"`
+	Maximum               *bound             `json:"maximum,omitempty" yaml:"maximum,omitempty"`
 	MinLength             int64              `json:"minLength,omitempty" yaml:"minLength,omitempty"`
-	MaxLength             int64              `json:"maxLength,omitempty" yaml:"maxLength,omitempty"`
+	MaxLength             *int64             `json:"maxLength,omitempty" yaml:"maxLength,omitempty"`
 	Pattern               string             `json:"pattern,omitempty" yaml:"pattern,omitempty"`
 	MinItems              int64              `json:"minItems,omitempty" yaml:"minItems,omitempty"`
 	MaxItems              *int64             `json:"maxItems,omitempty" yaml:"maxItems,omitempty"`
+	MinProperties         int64              `json:"minProperties,omitempty" yaml:"minProperties,omitempty"`
+	MaxProperties         *int64             `json:"maxProperties,omitempty" yaml:"maxProperties,omitempty"`
 	IntOrString           bool               `json:"x-kubernetes-int-or-string,omitempty" yaml:"x-kubernetes-int-or-string,omitempty"`
 	PreserveUnknownFields bool               `json:"x-kubernetes-preserve-unknown-fields,omitempty" yaml:"x-kubernetes-preserve-unknown-fields,omitempty"`
 	ListType              string             `json:"x-kubernetes-list-type,omitempty" yaml:"x-kubernetes-list-type,omitempty"`
 	ListMapKeys           []string           `json:"x-kubernetes-list-map-keys,omitempty" yaml:"x-kubernetes-list-map-keys,omitempty"`
+	Rules                 []rule             `json:"x-kubernetes-validations,omitempty" yaml:"x-kubernetes-validations,omitempty"`
 	Required              []string           `json:"required,omitempty" yaml:"required,omitempty"`
 	Properties            map[string]*schema `json:"properties,omitempty" yaml:"properties,omitempty"`
 	Items                 *schema            `json:"items,omitempty" yaml:"items,omitempty"`
 	AdditionalProperties  *schema            `json:"additionalProperties,omitempty" yaml:"additionalProperties,omitempty"`
+}
+
+type rule struct {
+	Rule    string `json:"rule" yaml:"rule"`
+	Message string `json:"message,omitempty" yaml:"message,omitempty"`
+}
+
+func withRules(s schema, rules []model.Rule) schema {
+	for _, r := range rules {
+		s.Rules = append(slices.Clip(s.Rules), rule{r.Text, r.Message})
+	}
+	return s
+}
+
+// bound is a minimum or a maximum.
+type bound float64
+
+// MarshalYAML keeps a whole number from being written with an exponent.
+func (b bound) MarshalYAML() (any, error) {
+	if whole := int64(b); bound(whole) == b {
+		return whole, nil
+	}
+	return float64(b), nil
 }
 
 const unlimited = math.MaxInt16
@@ -40,6 +67,7 @@ type builder struct {
 	// shared holds the references to Secrets, which stand for one value and so are no level of their own.
 	shared  []*model.Struct
 	objects map[objectKey]schema
+	needs   needs
 }
 
 type objectKey struct {
@@ -48,7 +76,7 @@ type objectKey struct {
 }
 
 func newBuilder(p *model.Package, descriptions bool) *builder {
-	return &builder{descriptions: descriptions, shared: p.Shared, objects: map[objectKey]schema{}}
+	return &builder{descriptions: descriptions, shared: p.Shared, objects: map[objectKey]schema{}, needs: needs{}}
 }
 
 var intOrString = []*schema{{Type: "integer"}, {Type: "string"}}
@@ -76,18 +104,22 @@ func (b *builder) value(t *model.Type, levels int) schema {
 			MinItems: t.MinItems, MaxItems: t.MaxItems, ListType: t.ListType(), ListMapKeys: t.Keys,
 		}
 	case t.Form == model.Map:
-		return schema{Type: "object", AdditionalProperties: new(b.value(t.Elem, levels))}
+		return schema{Type: "object", AdditionalProperties: new(b.value(t.Elem, levels)), MinProperties: t.MinItems, MaxProperties: t.MaxItems}
 	case t.Form == model.Condition:
 		return b.condition()
 	case t.Struct != nil && (levels > 0 || len(t.Struct.Fields) == 0 || slices.Contains(b.shared, t.Struct)):
 		return b.object(t.Struct, levels)
 	}
 	s, limits := leaves[t.Form], t.Limits
-	s.Minimum, s.Maximum, s.Pattern, s.MinLength = limits.Minimum, limits.Maximum, limits.Pattern, limits.MinLength
+	s.Minimum, s.Maximum, s.Enum = (*bound)(limits.Minimum), (*bound)(limits.Maximum), limits.Values
+	s.Pattern, s.MinLength, s.MaxLength = limits.Pattern, limits.MinLength, limits.MaxLength
 	return s
 }
 
 func (b *builder) object(members *model.Struct, levels int) schema {
+	for _, r := range members.Rules {
+		levels = max(levels, r.Depth)
+	}
 	key := objectKey{members, levels}
 	if s, ok := b.objects[key]; ok {
 		return s
@@ -100,12 +132,21 @@ func (b *builder) object(members *model.Struct, levels int) schema {
 		}
 	}
 	slices.Sort(s.Required)
+	s = withRules(s, members.Rules)
 	b.objects[key] = s
 	return s
 }
 
 func (b *builder) field(f *model.Field, levels int) *schema {
-	return b.described(f.Doc(), b.value(f.Type, levels))
+	for _, r := range f.Rules {
+		levels = max(levels, r.Depth)
+	}
+	if levels < 1 && (f.Type.Keys != nil || b.needs.members(f.Type.Leaf().Struct)) {
+		levels = 1
+	}
+	s := withRules(b.value(f.Type, levels), f.Rules)
+	s.Default = f.Default
+	return b.described(f.Doc(), s)
 }
 
 func (b *builder) described(description string, s schema) *schema {
@@ -122,13 +163,13 @@ func (b *builder) condition() schema {
 		Required: []string{"lastTransitionTime", "message", "reason", "status", "type"},
 		Properties: map[string]*schema{
 			"lastTransitionTime": b.described("When status last changed.", leaves[model.Time]),
-			"message":            b.described("Details for people to read.", schema{Type: "string", MaxLength: 32768}),
-			"observedGeneration": b.described("The generation that the condition describes.", schema{Type: "integer", Format: "int64", Minimum: new(int64(0))}),
+			"message":            b.described("Details for people to read.", schema{Type: "string", MaxLength: new(int64(32768))}),
+			"observedGeneration": b.described("The generation that the condition describes.", schema{Type: "integer", Format: "int64", Minimum: new(bound(0))}),
 			"reason": b.described("Why status last changed, in CamelCase.",
-				schema{Type: "string", MinLength: 1, MaxLength: 1024, Pattern: `^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$`}),
-			"status": b.described("Whether the condition holds.", schema{Type: "string", Enum: []string{"True", "False", "Unknown"}}),
+				schema{Type: "string", MinLength: 1, MaxLength: new(int64(1024)), Pattern: `^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$`}),
+			"status": b.described("Whether the condition holds.", schema{Type: "string", Enum: []any{"True", "False", "Unknown"}}),
 			"type": b.described("What the condition is about, in CamelCase.", schema{
-				Type: "string", MaxLength: 316,
+				Type: "string", MaxLength: new(int64(316)),
 				Pattern: `^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`,
 			}),
 		},

@@ -3,6 +3,7 @@ package crdout
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/fieldpath"
@@ -113,4 +114,18 @@ func (ms measures) heaviest(s *model.Struct) (path []string) {
 		path, s = append(path, top.Name), top.Type.Leaf().Struct
 	}
 	return path
+}
+
+// needs says of a struct whether it must be spelled out, for a rule, key or default in it or below it.
+type needs map[*model.Struct]bool
+
+func (n needs) members(s *model.Struct) bool {
+	need, ok := n[s]
+	if ok || s == nil {
+		return need
+	}
+	n[s] = s.Rules != nil || slices.ContainsFunc(s.Fields, func(f *model.Field) bool {
+		return f.Rules != nil || f.Default != nil || f.Type.Keys != nil || n.members(f.Type.Leaf().Struct)
+	})
+	return n[s]
 }

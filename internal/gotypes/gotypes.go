@@ -44,7 +44,7 @@ type Decl struct {
 // EnumDecl declares a string type and its constants.
 type EnumDecl struct {
 	*model.Enum
-	Comment []string
+	Markers, Comment []string
 }
 
 // Member is a field of a struct.
@@ -73,7 +73,7 @@ func Describe(p *model.Package, apisPath, apisImport string) *Package {
 			f.Decls = append(f.Decls, a.structDecl(s))
 		}
 		for _, e := range enums {
-			f.Enums = append(f.Enums, &EnumDecl{e, typeComment(e.Name + " " + e.Doc)})
+			f.Enums = append(f.Enums, &EnumDecl{e, []string{validation + enumMarker(e.Values)}, typeComment(e.Name + " " + e.Doc)})
 		}
 		out.Files = append(out.Files, f)
 	}
@@ -113,7 +113,7 @@ func (a aliases) kindDecls(k *model.Kind) []*Decl {
 const OpenTag = `json:"-"`
 
 func (a aliases) structDecl(s *model.Struct) *Decl {
-	d := &Decl{Name: s.Name, Doc: typeComment(s.Name + " " + s.Doc), Open: s.Open}
+	d := &Decl{Name: s.Name, Doc: typeComment(s.Name + " " + s.Doc), Open: s.Open, Markers: ruleMarkers(s.Rules)}
 	for _, f := range s.Fields {
 		m := Member{Name: f.GoName, Type: a.expr(f.Type), Doc: comment(f.Doc()), Markers: fieldMarkers(f)}
 		// Only what is absent is left out: omitempty would also drop an explicit [] or {}.

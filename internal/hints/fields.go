@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/fieldpath"
 	"github.com/kindgen/kindgen/internal/model"
@@ -41,15 +43,24 @@ type walker struct {
 	guessed []string
 	// decided holds the fields that a settable hint applied to.
 	decided map[*model.Field]bool
+	// constrained holds the fields that a block with constraints names, and defaults where each default was written.
+	constrained map[*model.Field]match
+	defaults    map[*model.Field]*hcl.Range
+	columns     []model.Given[model.Column]
+	overspent   bool
 }
 
-func applyFields(r *model.Resource, rules []*fieldRule, diags *diag.List) {
+func applyFields(r *model.Resource, blocks []*resourceRule, diags *diag.List) {
 	root := place{inSpec: true}
-	for _, rule := range rules {
-		root.cursors = append(root.cursors, cursor{rule, rule.Path.Start()})
+	for _, block := range blocks {
+		for _, rule := range block.fields {
+			root.cursors = append(root.cursors, cursor{rule, rule.Path.Start()})
+		}
 	}
-	w := &walker{resource: r, diags: diags, decided: map[*model.Field]bool{}}
-	w.members(r.Body, root)
+	w := &walker{resource: r, diags: diags, decided: map[*model.Field]bool{}, constrained: map[*model.Field]match{}, defaults: map[*model.Field]*hcl.Range{}}
+	if w.members(r.Body, root); r.Published == nil {
+		w.constrain(blocks)
+	}
 	for _, path := range w.guessed {
 		diags.Warnf(nil, "Treated as a secret", "The schema cannot say whether %q of %q is sensitive, and its name suggests that it is. To settle it, write true or false in:\n\n%s",
 			path, r.Name, diag.FieldBlock(r.Name, path, "sensitive = true"))
@@ -137,6 +148,12 @@ func (w *walker) field(f *model.Field, above place) (open, omit bool) {
 		open = open || len(opened) > 0
 	}
 	applyGoSide(f, m)
+	if slices.ContainsFunc(m.rules, func(r *fieldRule) bool { return len(r.Written) > 0 }) {
+		// An enum may yet give it a type to name.
+		w.constrained[f] = m
+	} else {
+		applyTypeName(f, m)
+	}
 	if settable != nil {
 		w.decided[f] = true
 	}
@@ -163,12 +180,16 @@ func applyGoSide(f *model.Field, m match) {
 		leaf.GoType, leaf.Enum = &given.Value, nil
 		f.Type = f.Type.WithLeaf(&leaf)
 	}
+}
+
+func applyTypeName(f *model.Field, m match) {
+	leaf := f.Type.Leaf()
 	f.GivenTypeName = last(m, func(r *fieldRule) *model.Given[string] { return r.TypeName }, func(*fieldRule, string) string {
 		switch {
 		case leaf.GoType != nil:
 			return "it has a go_type, so there is no type to name. Remove one of the two."
 		case leaf.Struct == nil && leaf.Enum == nil:
-			return "it is " + f.Type.String() + ", with no members to make a Go type of. Remove type_name, or write go_name to rename the field."
+			return "it is " + f.Type.String() + ", with no members or enum to make a Go type of. Remove type_name, or write go_name to rename the field."
 		default:
 			return ""
 		}

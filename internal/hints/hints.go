@@ -22,14 +22,14 @@ func Apply(resources []*model.Resource, blocks []*settings.Resource, known []str
 		rules[i] = newResourceRule(block, &diags)
 	}
 	for _, r := range resources {
-		var fields []*fieldRule
+		var matching []*resourceRule
 		for _, rule := range rules {
 			if rule.Label.Matches(r.Name) {
 				rule.apply(r)
-				fields = append(fields, rule.fields...)
+				matching = append(matching, rule)
 			}
 		}
-		applyFields(r, fields, &diags)
+		applyFields(r, matching, &diags)
 	}
 	if known != nil {
 		for _, rule := range rules {
@@ -60,6 +60,9 @@ func (rule *resourceRule) apply(r *model.Resource) {
 	if r.Published != nil {
 		rule.refuse(r.Name, rangeOf(rule.Group), rangeOf(rule.Kind), rangeOf(rule.Plural), rangeOf(rule.ShortNames),
 			rangeOf(rule.Categories), rangeOf(rule.Version), rangeOf(rule.Scope), rangeOf(rule.TrimPrefix))
+		for _, v := range rule.Validations {
+			rule.refuse(r.Name, &v.Range)
+		}
 		return
 	}
 	override(&r.GivenGroup, rule.Group)

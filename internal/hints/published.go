@@ -32,6 +32,7 @@ func (t *tally) refuse(subject string, hints ...*hcl.Range) {
 func (w *walker) published(f *model.Field, m match, at place) (omit bool) {
 	for _, r := range m.rules {
 		r.refuse(m.subject(), rangeOf(r.JSONName), rangeOf(r.Description), rangeOf(r.Required), rangeOf(r.Settable), rangeOf(r.Sensitive))
+		r.refuse(m.subject(), r.Written...)
 	}
 	result := f.Type
 	last(m, func(r *fieldRule) *model.Given[*model.Type] { return r.Type }, func(r *fieldRule, hint *model.Type) string {
@@ -44,6 +45,7 @@ func (w *walker) published(f *model.Field, m match, at place) (omit bool) {
 	})
 	f.Type = result
 	applyGoSide(f, m)
+	applyTypeName(f, m)
 
 	hint := omitHint(m, f.Required)
 	if hint.Or(false) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/rules"
 )
 
 // ResourceAnnotation holds, on a CRD, the Terraform type that it came from.
@@ -76,6 +77,23 @@ func (b *builder) kind(k *model.Kind) {
 		part("spec", "The desired state.", spec, true),
 		part("status", "The observed state.", status, false),
 	}
+	k.Columns = columns(r)
+}
+
+// columns returns a kind's columns. A server adds the age only to a kind that has none.
+func columns(r *model.Resource) (all []model.Column) {
+	for _, c := range r.Columns {
+		root := []string{"status", "atProvider"}
+		if c.InSpec {
+			root = []string{"spec", "forProvider"}
+		}
+		c.Path = append(root, r.Body.JSONPath(c.Path)...)
+		all = append(all, c)
+	}
+	if all == nil {
+		return nil
+	}
+	return append(all, model.Column{Name: "AGE", Type: "date", Path: []string{"metadata", "creationTimestamp"}})
 }
 
 func (b *builder) declare(name, doc string) *model.Struct {
@@ -93,19 +111,31 @@ func (b *builder) parameters(s *model.Struct) *model.Struct {
 	}
 	out := b.declare(s.Name, "holds what can be set in "+s.Doc+".")
 	b.spec[s] = out
+	for _, rule := range s.Rules {
+		out.Rules = append(out.Rules, rules.Spell(rule, s))
+	}
 	for _, source := range s.Fields {
 		if !source.Settable {
 			continue
 		}
 		f := *source
+		f.Default = withJSONNames(f.Type, f.Default)
 		if held := f.Type.Leaf().Struct; held != nil {
 			f.Type = f.Type.WithStruct(b.parameters(held))
+			f.Type.Keys = nil
+			for _, key := range source.Type.Keys {
+				f.Type.Keys = append(f.Type.Keys, held.Field(key).JSONName)
+			}
 		} else if f.Secret {
 			f.Type = b.secretRefs(f.Type)
 		}
 		out.Fields = append(out.Fields, &f)
 	}
 	return out
+}
+
+func withJSONNames(t *model.Type, value any) any {
+	return t.Convert(value, func(f *model.Field) string { return f.JSONName }, withJSONNames)
 }
 
 // observation returns the part of s that is not secret, with nothing in it that could refuse a provider's value.
@@ -120,7 +150,7 @@ func (b *builder) observation(s *model.Struct) *model.Struct {
 			continue
 		}
 		f := *source
-		f.Required, f.Type = false, unconstrained(f.Type)
+		f.Required, f.Default, f.Rules, f.Type = false, nil, nil, unconstrained(f.Type)
 		if held := f.Type.Leaf().Struct; held != nil {
 			f.Type = f.Type.WithStruct(b.observation(held))
 		}
@@ -132,7 +162,7 @@ func (b *builder) observation(s *model.Struct) *model.Struct {
 func unconstrained(t *model.Type) *model.Type {
 	switch {
 	case t.Elem == nil:
-		return t
+		return &model.Type{Form: t.Form, Struct: t.Struct, GoType: t.GoType, Limits: t.Form.Limits()}
 	case t.IsSequence():
 		return &model.Type{Form: model.List, Elem: unconstrained(t.Elem)}
 	default:

@@ -5,6 +5,15 @@ import (
 	"github.com/kindgen/kindgen/internal/naming"
 )
 
+// SpecType returns the type that a field has in spec, if it holds no struct, and else its own.
+func SpecType(f *model.Field, namespaced bool) *model.Type {
+	if !f.IsSecretRef() {
+		return f.Type
+	}
+	b := builder{refs: map[string]*model.Struct{}, current: &model.Kind{Resource: &model.Resource{Namespaced: namespaced}}}
+	return b.secretRefs(f.Type)
+}
+
 // secretRefs returns what stands in spec for a secret value of type t, which holds no struct.
 func (b *builder) secretRefs(t *model.Type) *model.Type {
 	switch {
@@ -39,7 +48,7 @@ func (b *builder) ref(keyed bool) *model.Struct {
 	b.refs[s.Name] = s
 	add := func(json, description string) {
 		f := member(json, description, &model.Type{Form: model.String, Limits: model.Limits{MinLength: 1}})
-		f.Required, f.ByValue = true, true
+		f.Required, f.Settable, f.ByValue = true, true, true
 		s.Fields = append(s.Fields, f)
 	}
 	add("name", "The name of the Secret.")

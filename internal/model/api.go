@@ -30,6 +30,7 @@ type Resource struct {
 	Version                string
 	Namespaced             bool
 	ShortNames, Categories *Given[[]string]
+	Columns                []Column
 
 	// Overrides from gen.hcl.
 	GivenGroup, GivenKind, GivenPlural, TrimPrefix *Given[string]
@@ -77,6 +78,7 @@ type Kind struct {
 	Defined     bool
 	Manifest    map[string]any
 	Annotations map[string]string
+	Columns     []Column
 	// Description is the source's text about the kind, if it has any.
 	Description string
 	// Root holds an object's members, less apiVersion, kind and metadata.

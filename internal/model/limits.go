@@ -4,9 +4,17 @@ import "math"
 
 // Limits is what a scalar must satisfy beyond its JSON type.
 type Limits struct {
-	Minimum, Maximum *int64
+	Minimum, Maximum *float64
 	MinLength        int64
+	MaxLength        *int64
 	Pattern          string
+	// Values are the JSON values of an enum.
+	Values []any
+}
+
+// IsZero reports whether there is no limit.
+func (l Limits) IsZero() bool {
+	return l.Minimum == nil && l.Maximum == nil && l.MinLength == 0 && l.MaxLength == nil && l.Pattern == "" && l.Values == nil
 }
 
 const (
@@ -26,7 +34,7 @@ const (
 func (f Form) Limits() Limits {
 	switch f {
 	case Int32, IntOrString:
-		return Limits{Minimum: new(int64(math.MinInt32)), Maximum: new(int64(math.MaxInt32))}
+		return Limits{Minimum: new(float64(math.MinInt32)), Maximum: new(float64(math.MaxInt32))}
 	case Duration:
 		return Limits{Pattern: durationPattern}
 	case Time:

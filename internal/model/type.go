@@ -58,7 +58,7 @@ type Type struct {
 	Elem *Type
 	// Struct holds an Object's members. An Object without one is free-form.
 	Struct *Struct
-	// MinItems and MaxItems limit a List or Set.
+	// MinItems and MaxItems limit a List, Set or Map.
 	MinItems int64
 	MaxItems *int64
 	// Keys names the members that identify an item of a List.
@@ -159,6 +159,8 @@ type Struct struct {
 	Fields []*Field
 	// Open says that the object keeps keys that are not among its fields.
 	Open bool
+	// Rules hold wherever spec has the struct.
+	Rules []Rule
 }
 
 // Field returns the field that the source calls name, or nil.
@@ -177,7 +179,7 @@ var tagName = regexp.MustCompile(`^[\pL\p{Nd}!#$%&()*+\-./:;<=>?@\[\]^_{|}~ ]+$`
 // Taggable reports whether encoding/json takes the name from a struct tag, so that a Field can have it.
 func Taggable(jsonName string) bool { return jsonName != "-" && tagName.MatchString(jsonName) }
 
-// Enum is the values of a string, sorted, and the Go constant for each.
+// Enum is the values of a string, and the Go constant for each.
 type Enum struct {
 	Decl
 	Values, Constants []string
@@ -199,6 +201,9 @@ type Field struct {
 	WriteOnly bool
 	// Origin says where Settable and Secret came from, which decides how hints combine with them.
 	Origin Origin
+	// Default, which is JSON, and Rules hold in spec. Until the kind is laid out, Default has the source's names.
+	Default any
+	Rules   []Rule
 
 	// Overrides from gen.hcl.
 	GivenJSONName, GivenGoName, GivenTypeName *Given[string]

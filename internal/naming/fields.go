@@ -140,12 +140,18 @@ func givenName(f *model.Field, given *model.Given[string]) string {
 
 // usualNames returns the names that a field has when nothing clashes. The Go name follows an override of the JSON name.
 func (n *namer) usualNames(f *model.Field) (json, golang string) {
-	if f.GivenJSONName != nil {
-		json = givenName(f, f.GivenJSONName)
+	if json = JSONName(f); f.GivenJSONName != nil {
 		return json, n.pascal(Words(json))
 	}
-	words := Words(f.Name)
-	return withSuffix(f, lowerCamel(words)), withSuffix(f, n.pascal(words))
+	return json, withSuffix(f, n.pascal(Words(f.Name)))
+}
+
+// JSONName returns the JSON name that a field of a Terraform resource has when nothing clashes.
+func JSONName(f *model.Field) string {
+	if f.GivenJSONName != nil {
+		return givenName(f, f.GivenJSONName)
+	}
+	return withSuffix(f, lowerCamel(Words(f.Name)))
 }
 
 // wantedNames is usualNames with an override of the Go name.

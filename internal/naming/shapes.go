@@ -2,6 +2,7 @@ package naming
 
 import (
 	"encoding/binary"
+	"encoding/json"
 
 	"github.com/kindgen/kindgen/internal/model"
 )
@@ -55,6 +56,15 @@ func (k *key) flags(flags ...bool) {
 	k.number(bits)
 }
 
+// constraints adds whatever only spec has, which few fields do.
+func constraints[T any](k *key, has bool, value T) {
+	var text []byte
+	if has {
+		text, _ = json.Marshal(value) // they came from gen.hcl or from JSON
+	}
+	k.texts(string(text))
+}
+
 func (sh *shapes) number(leaf *model.Type) int {
 	decl := declOf(leaf)
 	if n, ok := sh.of[decl]; ok {
@@ -69,6 +79,9 @@ func (sh *shapes) number(leaf *model.Type) int {
 	k.texts(pin)
 	if leaf.Enum != nil {
 		k.texts(leaf.Enum.Values...)
+	}
+	if leaf.Struct != nil {
+		constraints(&k, leaf.Struct.Rules != nil, leaf.Struct.Rules)
 	}
 	for _, f := range leaf.Members() {
 		sh.spell(&k, f)
@@ -88,6 +101,10 @@ func (sh *shapes) spell(k *key, f *model.Field) {
 		k.texts(f.GivenTypeName.Or(""))
 	}
 	k.flags(f.Deprecated, f.Required, f.Settable, f.Secret, f.WriteOnly)
+	constraints(k, f.Default != nil, f.Default)
+	constraints(k, f.Rules != nil, f.Rules)
+	limits := f.Type.Leaf().Limits
+	constraints(k, !limits.IsZero(), limits)
 	for t := f.Type; t != nil; t = t.Elem {
 		k.texts(string(t.Form))
 		k.texts(t.Keys...)

@@ -49,12 +49,12 @@ func (n *namer) types(all []*goType, names claims) {
 	n.nameTypes(all, names)
 	for _, t := range all {
 		switch label := fieldpath.Label(t.path); {
-		case t.kind.Defined:
-			t.Doc = label + " of " + t.kind.Resource.Name
 		case t.leaf.Enum != nil:
 			t.Doc = "is a value of " + label + " in " + t.kind.Name + "."
 			n.constants(t, names)
 			t.kind.Enums = append(t.kind.Enums, t.leaf.Enum)
+		case t.kind.Defined:
+			t.Doc = label + " of " + t.kind.Resource.Name
 		default:
 			t.Doc = "holds " + label + " of " + t.kind.Name + "."
 			t.kind.Structs = append(t.kind.Structs, t.leaf.Struct)

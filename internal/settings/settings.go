@@ -107,6 +107,7 @@ type Resource struct {
 	Group, Kind, Plural, TrimPrefix, Version, Scope *model.Given[string]
 	ShortNames, Categories                          *model.Given[[]string]
 	Fields                                          []*Field
+	Validations                                     []*model.Given[model.Rule]
 }
 
 // Field is a field block.
@@ -117,6 +118,30 @@ type Field struct {
 	GoType                                  *model.Given[model.GoType]
 	JSONName, GoName, TypeName, Description *model.Given[string]
 	Omit, Required, Settable, Sensitive     *model.Given[bool]
+	Constraints
+}
+
+// Constraints are the hints of a field block that wait until the shape of a resource is settled.
+type Constraints struct {
+	// Written holds the place of each one that the block has.
+	Written []*hcl.Range
+
+	Immutable *model.Given[bool]
+	// Enum and Default hold JSON.
+	Enum                                     *model.Given[[]any]
+	Default                                  *model.Given[any]
+	Minimum, Maximum                         *model.Given[float64]
+	MinLength, MaxLength, MinItems, MaxItems *model.Given[int]
+	Pattern                                  *model.Given[string]
+	ListKeys                                 *model.Given[[]string]
+	Column                                   *model.Given[Column]
+	Validations                              []*model.Given[model.Rule]
+}
+
+// Column is a column hint. Without a Name, the column has the field's.
+type Column struct {
+	Shown bool
+	Name  string
 }
 
 // Group is a group block.

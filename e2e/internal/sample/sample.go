@@ -18,8 +18,8 @@ type props = apiextensionsv1.JSONSchemaProps
 // Maker makes objects.
 type Maker struct {
 	*rand.Rand
-	// Full sets every field, and else each optional one is set two times in three.
-	Full bool
+	// Full sets every field, and Smallest only those that are required. Else an optional one is set two times in three.
+	Full, Smallest bool
 	// Unknown adds keys wherever the schema preserves unknown ones.
 	Unknown bool
 }
@@ -90,6 +90,8 @@ func (m Maker) text(s *props) any {
 func (m Maker) count() int {
 	if m.Full {
 		return 1
+	} else if m.Smallest {
+		return 0
 	}
 	return m.IntN(3)
 }
@@ -128,7 +130,7 @@ func (m Maker) object(s *props) map[string]any {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
-		if m.Full || slices.Contains(s.Required, name) || m.IntN(3) > 0 {
+		if m.Full || slices.Contains(s.Required, name) || !m.Smallest && m.IntN(3) > 0 {
 			object[name] = m.value(new(s.Properties[name]))
 		}
 	}

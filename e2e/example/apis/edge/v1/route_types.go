@@ -91,6 +91,8 @@ type RoutePlugin struct {
 	AdditionalProperties map[string]apiextensionsv1.JSON `json:"-"`
 }
 
+// +kubebuilder:validation:Enum={"None","Permanent","Temporary"}
+
 // RouteRedirect is a value of spec.redirect in Route.
 type RouteRedirect string
 

@@ -60,9 +60,6 @@ func readObject(t *table, value any) (any, error) {
 	if !ok {
 		return nil, mismatch(value, "an object")
 	}
-	if t.open {
-		return members, nil
-	}
 	out := make(object, len(members))
 	for _, r := range t.rows {
 		if r.step == nil || r.hidden {

@@ -93,7 +93,7 @@ type LoadBalancerListeners struct {
 
 	// HTTP, HTTPS or TCP.
 	// +required
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *LoadBalancerProtocol `json:"protocol,omitempty"`
 
 	// The key of the listener's certificate, as PEM.
 	// +optional
@@ -226,3 +226,15 @@ type LoadBalancerMembersObservation struct {
 	// +optional
 	Weight *float64 `json:"weight,omitempty"`
 }
+
+// +kubebuilder:validation:Enum={"HTTP","HTTPS","TCP"}
+
+// LoadBalancerProtocol is a value of listeners.protocol in LoadBalancer.
+type LoadBalancerProtocol string
+
+// The values of LoadBalancerProtocol.
+const (
+	LoadBalancerProtocolHTTP  LoadBalancerProtocol = "HTTP"
+	LoadBalancerProtocolHTTPS LoadBalancerProtocol = "HTTPS"
+	LoadBalancerProtocolTCP   LoadBalancerProtocol = "TCP"
+)

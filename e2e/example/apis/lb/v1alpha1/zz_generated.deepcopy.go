@@ -230,7 +230,7 @@ func (in *LoadBalancerListeners) DeepCopyInto(out *LoadBalancerListeners) {
 	}
 	if in.Protocol != nil {
 		in, out := &in.Protocol, &out.Protocol
-		*out = new(string)
+		*out = new(LoadBalancerProtocol)
 		**out = **in
 	}
 	if in.TLSPrivateKeySecretRef != nil {

@@ -107,6 +107,10 @@ spec:
                         protocol:
                           description: HTTP, HTTPS or TCP.
                           type: string
+                          enum:
+                          - HTTP
+                          - HTTPS
+                          - TCP
                         tlsPrivateKeySecretRef:
                           description: The key of the listener's certificate, as PEM.
                           type: object

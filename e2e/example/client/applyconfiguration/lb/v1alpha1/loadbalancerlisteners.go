@@ -4,6 +4,10 @@
 
 package v1alpha1
 
+import (
+	lbv1alpha1 "example.com/provider-acme/apis/lb/v1alpha1"
+)
+
 // LoadBalancerListenersApplyConfiguration represents a declarative configuration of the LoadBalancerListeners type for use
 // with apply.
 //
@@ -14,7 +18,7 @@ type LoadBalancerListenersApplyConfiguration struct {
 	// The port to listen on.
 	Port *int32 `json:"port,omitempty"`
 	// HTTP, HTTPS or TCP.
-	Protocol *string `json:"protocol,omitempty"`
+	Protocol *lbv1alpha1.LoadBalancerProtocol `json:"protocol,omitempty"`
 	// The key of the listener's certificate, as PEM.
 	TLSPrivateKeySecretRef *SecretKeyRefApplyConfiguration `json:"tlsPrivateKeySecretRef,omitempty"`
 }
@@ -44,7 +48,7 @@ func (b *LoadBalancerListenersApplyConfiguration) WithPort(value int32) *LoadBal
 // WithProtocol sets the Protocol field in the declarative configuration to the given value
 // and returns the receiver, so that objects can be built by chaining "With" function invocations.
 // If called multiple times, the Protocol field is set to the value of the last call.
-func (b *LoadBalancerListenersApplyConfiguration) WithProtocol(value string) *LoadBalancerListenersApplyConfiguration {
+func (b *LoadBalancerListenersApplyConfiguration) WithProtocol(value lbv1alpha1.LoadBalancerProtocol) *LoadBalancerListenersApplyConfiguration {
 	b.Protocol = &value
 	return b
 }

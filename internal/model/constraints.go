@@ -1,0 +1,58 @@
+package model
+
+// Rule is a CEL rule that a value must satisfy.
+type Rule struct {
+	Text, Message string
+	// Paths, if there are any, lead from a struct to fields, in the source's names. Text and Message are then formats,
+	// which take the JSON names of the paths.
+	Paths [][]string
+	// Depth is the most levels of fields below the value that the rule may name.
+	Depth int
+}
+
+// Column is a column that kubectl get prints.
+type Column struct {
+	Name string
+	// Path leads to a scalar: in a Resource by the source's names, and in a Kind by JSON names from the object's root.
+	Path []string
+	// Type is as a CRD spells it.
+	Type   string
+	InSpec bool
+}
+
+// JSONPath returns the JSON names of a path in the source's names.
+func (s *Struct) JSONPath(path []string) []string {
+	names := make([]string, len(path))
+	for i, name := range path {
+		f := s.Field(name)
+		names[i], s = f.JSONName, f.Type.Leaf().Struct
+	}
+	return names
+}
+
+// Convert returns a JSON value of type t, which has the source's names, with other names for its members and with each
+// item or member converted. Anything else is returned as it is.
+func (t *Type) Convert(value any, name func(*Field) string, convert func(*Type, any) any) any {
+	items, isList := value.([]any)
+	entries, isObject := value.(map[string]any)
+	switch {
+	case isList && t.Elem != nil:
+		out := make([]any, len(items))
+		for i, item := range items {
+			out[i] = convert(t.Elem, item)
+		}
+		return out
+	case isObject && (t.Elem != nil || t.Struct != nil):
+		out := make(map[string]any, len(entries))
+		for key, entry := range entries {
+			if t.Elem != nil {
+				out[key] = convert(t.Elem, entry)
+			} else if f := t.Struct.Field(key); f != nil {
+				out[name(f)] = convert(f.Type, entry)
+			}
+		}
+		return out
+	default:
+		return value
+	}
+}
