@@ -26,7 +26,7 @@ func label(block *hcl.Block) model.Given[string] {
 
 func (d *decoder) provider(block *hcl.Block) {
 	before := len(d.All)
-	b := d.open(block.Body, []string{"schema", "domain", "include", "exclude", "api_version", "scope", "groups"})
+	b := d.open(block.Body, []string{"schema", "domain", "include", "exclude", "api_version", "scope", "groups", "go_provider", "sdk_facts"})
 	for _, need := range [][2]string{{"schema", "schema.json"}, {"domain", "acme.example.com"}} {
 		if b.Attributes[need[0]] == nil {
 			d.Errorf(&block.DefRange, "Missing required argument", "A provider block needs %s. Write, for example, %[1]s = %q.", need[0], need[1])
@@ -40,12 +40,14 @@ func (d *decoder) provider(block *hcl.Block) {
 		Version:          b.text("api_version", validVersion).Or("v1alpha1"),
 		Namespaced:       b.text("scope", validScope).Or("") != settings.Cluster,
 		GroupByFirstWord: b.text("groups", oneOf("single", "first_word")).Or("") == "first_word",
+		Go:               d.goProvider(b, schema),
 	}
 	if len(d.All) > before {
 		d.s.Partial = true
 	}
 	if schema != nil && p.Domain != "" {
 		p.Schema = d.input(schema)
+		d.checkOwnSchema(p)
 		d.s.Providers = append(d.s.Providers, p)
 	}
 }

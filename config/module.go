@@ -15,9 +15,6 @@ import (
 	"github.com/kindgen/kindgen/internal/textfile"
 )
 
-// maxGoModMiB is the go command's own limit.
-const maxGoModMiB = 16
-
 // locate finds the Go module that holds the config.
 func (d *decoder) locate(configPath string) {
 	abs, err := filepath.Abs(configPath)
@@ -32,7 +29,7 @@ func (d *decoder) locate(configPath string) {
 		return
 	}
 	goMod := filepath.Join(root, "go.mod")
-	text, err := textfile.Read(goMod, maxGoModMiB)
+	text, err := textfile.Read(goMod, settings.MaxGoModMiB)
 	if err != nil {
 		d.Errorf(nil, "Cannot read go.mod", "%s %v.", goMod, err)
 		return

@@ -67,7 +67,7 @@ const serviceHints = `resource "acme_service" {
     minimum = 1
     pattern = "^[a-z]+$"
   }
-  field "{namespace,token,disk.disk_type,route.zone}" { immutable = true }
+  field "**.{namespace,token,disk_type,zone}" { immutable = true }
   field "retry" { default = { max_tries = 3, on = ["5xx"] } }
   field "route" {
     list_keys = ["route_id"]

@@ -155,7 +155,7 @@ func terraformCases(p Project, crds []*CRD) []roundtrip.Case {
 	for _, crd := range crds {
 		resource := crd.Annotations["kindgen/resource"]
 		for _, size := range []string{"full", "some", "smallest"} {
-			object := sample.Maker{Rand: random, Full: size == "full", Smallest: size == "smallest"}.Object(crd, 0, size)
+			object := sample.Maker{Rand: random, Defaults: true, Full: size == "full", Smallest: size == "smallest"}.Object(crd, 0, size)
 			// The parts of status that are not the provider's are values, where zero is absent.
 			if status, ok := object["status"].(map[string]any); ok {
 				status["observedGeneration"] = 1

@@ -99,6 +99,10 @@ type wholeness struct {
 
 var hump = regexp.MustCompile(`_+[a-z0-9]`)
 
+func camel(name string) string {
+	return hump.ReplaceAllStringFunc(name, func(m string) string { return strings.ToUpper(m[len(m)-1:]) })
+}
+
 func (w wholeness) check(path string, members map[string]source, above source, holder GoField, schema *Props) {
 	if schema != nil {
 		if schema = Leaf(schema); schema.XPreserveUnknownFields != nil && w.mayBeCut {
@@ -114,7 +118,7 @@ func (w wholeness) check(path string, members map[string]source, above source, h
 		return w.Structs[holder.Leaf()][name], nil
 	}
 	for name, s := range members {
-		name = hump.ReplaceAllStringFunc(name, func(m string) string { return strings.ToUpper(m[len(m)-1:]) })
+		name = camel(name)
 		s.settable, s.secret = s.settable && above.settable, s.secret || above.secret
 		field, member := at(name)
 		if s.members != nil {

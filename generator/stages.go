@@ -45,7 +45,7 @@ func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed
 	for _, block := range s.Providers {
 		if schemas.Failed[block.Schema.Abs] {
 			whole = false
-		} else if schema, problems := terraform.Open(block, schemas.Text[block.Schema.Abs]); ok(problems) {
+		} else if schema, problems := terraform.Open(block, schemas); ok(problems) {
 			add(schema, block.Selection)
 		}
 	}

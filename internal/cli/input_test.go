@@ -66,10 +66,9 @@ resource "acme_disk" {
 		same(name, save(config), save(schema))
 	}
 	for name, edit := range map[string][2]string{
-		"OpenTofu's registry": {"example.com/acme/acme", "registry.opentofu.org/acmecorp/acme"},
-		"a newer minor":       {`"1.0"`, `"1.7"`},
-		"unknown keys":        {`"required":true`, `"required":true,"novel":{"a":[1]}`},
-		"several providers":   {`"provider_schemas":{`, `"provider_schemas":{"example.com/acme/notacme":{"resource_schemas":{"x_y":{}}},`},
+		"a newer minor":     {`"1.0"`, `"1.7"`},
+		"unknown keys":      {`"required":true`, `"required":true,"novel":{"a":[1]}`},
+		"several providers": {`"provider_schemas":{`, `"provider_schemas":{"example.com/acme/notacme":{"resource_schemas":{"x_y":{}}},`},
 	} {
 		if !strings.Contains(schema, edit[0]) {
 			t.Fatalf("%s: the schema has no %s", name, edit[0])
@@ -138,5 +137,16 @@ func TestBadConfigs(t *testing.T) {
 		p := New(t, Provider(), Schema(disk))
 		Must(t, os.Remove(p.Path(file)))
 		p.Refuse(want)
+	}
+}
+
+func TestAddressChangesOnlyTheSourceInTerraformJSON(t *testing.T) {
+	p := New(t, Provider(), Schema(disk))
+	p.Generate()
+	before := p.Snapshot().Output()
+	p.Write("schema.json", strings.Replace(Schema(disk), "example.com/acme/acme", "example.org/acmecorp/acme", 1))
+	p.Generate("--strict")
+	if changes := before.Changes(p.Snapshot().Output()); strings.Join(changes, ", ") != "changed apis/acme/v1alpha1/zz_generated.terraform.go" {
+		t.Errorf("%q", changes)
 	}
 }

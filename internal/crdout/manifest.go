@@ -68,7 +68,7 @@ func build(p *model.Package, k *model.Kind, d detail) *manifest {
 		if f.JSONName == "status" {
 			levels = d.status
 		}
-		root.Properties[f.JSONName] = b.field(f, 1+levels)
+		root.Properties[f.JSONName] = b.field(f, depth{levels: 1 + levels})
 		if f.Required {
 			root.Required = append(root.Required, f.JSONName)
 		}

@@ -3,6 +3,7 @@ package crdout
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/kindgen/kindgen/internal/model"
 )
@@ -70,9 +71,31 @@ type builder struct {
 	needs   needs
 }
 
+// depth says how much of a type is spelled out: so many levels of fields, and below those what a rule above names.
+type depth struct {
+	levels int
+	// named has a space before and after each name.
+	named string
+}
+
+func (d depth) with(rules []model.Rule) depth {
+	for _, r := range rules {
+		for _, name := range r.Names {
+			if !d.names(name) {
+				d.named += " " + name + " "
+			}
+		}
+	}
+	return d
+}
+
+func (d depth) names(name string) bool {
+	return d.named != "" && strings.Contains(d.named, " "+name+" ")
+}
+
 type objectKey struct {
 	members *model.Struct
-	levels  int
+	depth
 }
 
 func newBuilder(p *model.Package, descriptions bool) *builder {
@@ -95,20 +118,20 @@ var leaves = map[model.Form]schema{
 	model.Object:      {Type: "object", PreserveUnknownFields: true},
 }
 
-// value returns the schema of t, in which only so many levels of fields are spelled out.
-func (b *builder) value(t *model.Type, levels int) schema {
+// value returns the schema of t.
+func (b *builder) value(t *model.Type, d depth) schema {
 	switch {
 	case t.IsSequence():
 		return schema{
-			Type: "array", Items: new(b.value(t.Elem, levels)),
+			Type: "array", Items: new(b.value(t.Elem, d)),
 			MinItems: t.MinItems, MaxItems: t.MaxItems, ListType: t.ListType(), ListMapKeys: t.Keys,
 		}
 	case t.Form == model.Map:
-		return schema{Type: "object", AdditionalProperties: new(b.value(t.Elem, levels)), MinProperties: t.MinItems, MaxProperties: t.MaxItems}
+		return schema{Type: "object", AdditionalProperties: new(b.value(t.Elem, d)), MinProperties: t.MinItems, MaxProperties: t.MaxItems}
 	case t.Form == model.Condition:
 		return b.condition()
-	case t.Struct != nil && (levels > 0 || len(t.Struct.Fields) == 0 || slices.Contains(b.shared, t.Struct)):
-		return b.object(t.Struct, levels)
+	case t.Struct != nil && (d.levels > 0 || len(t.Struct.Fields) == 0 || slices.Contains(b.shared, t.Struct)):
+		return b.object(t.Struct, d)
 	}
 	s, limits := leaves[t.Form], t.Limits
 	s.Minimum, s.Maximum, s.Enum = (*bound)(limits.Minimum), (*bound)(limits.Maximum), limits.Values
@@ -116,17 +139,15 @@ func (b *builder) value(t *model.Type, levels int) schema {
 	return s
 }
 
-func (b *builder) object(members *model.Struct, levels int) schema {
-	for _, r := range members.Rules {
-		levels = max(levels, r.Depth)
-	}
-	key := objectKey{members, levels}
+func (b *builder) object(members *model.Struct, d depth) schema {
+	d = d.with(members.Rules)
+	key := objectKey{members, d}
 	if s, ok := b.objects[key]; ok {
 		return s
 	}
 	s := schema{Type: "object", Properties: make(map[string]*schema, len(members.Fields))}
 	for _, f := range members.Fields {
-		s.Properties[f.JSONName] = b.field(f, levels-1)
+		s.Properties[f.JSONName] = b.field(f, depth{d.levels - 1, d.named})
 		if f.Required {
 			s.Required = append(s.Required, f.JSONName)
 		}
@@ -137,14 +158,14 @@ func (b *builder) object(members *model.Struct, levels int) schema {
 	return s
 }
 
-func (b *builder) field(f *model.Field, levels int) *schema {
-	for _, r := range f.Rules {
-		levels = max(levels, r.Depth)
+func (b *builder) field(f *model.Field, d depth) *schema {
+	if !d.names(f.JSONName) {
+		d.named = ""
 	}
-	if levels < 1 && (f.Type.Keys != nil || b.needs.members(f.Type.Leaf().Struct)) {
-		levels = 1
+	if d = d.with(f.Rules); d.levels < 1 && (d.named != "" || f.Type.Keys != nil || b.needs.members(f.Type.Leaf().Struct)) {
+		d.levels = 1
 	}
-	s := withRules(b.value(f.Type, levels), f.Rules)
+	s := withRules(b.value(f.Type, d), f.Rules)
 	s.Default = f.Default
 	return b.described(f.Doc(), s)
 }

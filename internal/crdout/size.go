@@ -39,8 +39,8 @@ func fit(p *model.Package, k *model.Kind, limit int, diags *diag.List) (*manifes
 	}
 
 	tree := measures{}
-	depth := tree.of(k.Resource.Body).depth
-	d := detail{spec: depth, status: depth}
+	deepest := tree.of(k.Resource.Body).depth
+	d := detail{spec: deepest, status: deepest}
 	// One level at a time, because making a level of small objects free-form can even add bytes.
 	m = build(p, k, d)
 	size := jsonSize(m)
@@ -65,10 +65,10 @@ func fit(p *model.Package, k *model.Kind, limit int, diags *diag.List) (*manifes
 		return m, size
 	}
 	lost := "It has no descriptions"
-	if d.status < depth {
+	if d.status < deepest {
 		lost += fmt.Sprintf(", status.atProvider is free-form below %d levels", d.status)
 	}
-	if d.spec < depth {
+	if d.spec < deepest {
 		lost += fmt.Sprintf(", spec.forProvider is free-form below %d levels", d.spec)
 	}
 	diags.Warnf(nil, "CRD shortened", "The CRD of %q would have %d bytes, and max_crd_bytes is %d. %s; the Go types are whole. %s", name, whole, limit, lost, advice)

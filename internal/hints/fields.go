@@ -46,8 +46,6 @@ type walker struct {
 	// constrained holds the fields that a block with constraints names, and defaults where each default was written.
 	constrained map[*model.Field]match
 	defaults    map[*model.Field]*hcl.Range
-	columns     []model.Given[model.Column]
-	overspent   bool
 }
 
 func applyFields(r *model.Resource, blocks []*resourceRule, diags *diag.List) {

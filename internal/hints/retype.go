@@ -56,11 +56,13 @@ var (
 	// A scalar may take its usual forms through any label, and its other forms only through one with no glob.
 	usualForms = map[model.Form][]model.Form{
 		model.Number: {model.Number, model.Int, model.Int32},
+		model.Int:    {model.Number, model.Int, model.Int32},
 		model.String: {model.String, model.IntOrString, model.Quantity, model.Duration, model.Time},
 		model.Bool:   {model.Bool},
 	}
 	otherForms = map[model.Form][]model.Form{
 		model.Number: {model.String, model.IntOrString, model.Quantity},
+		model.Int:    {model.String, model.IntOrString, model.Quantity},
 		model.String: model.Scalars,
 		model.Bool:   {model.String},
 		model.Any:    model.Scalars,

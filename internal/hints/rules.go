@@ -44,11 +44,15 @@ func (l *level) each(visit func(*level, *model.Field)) {
 type ruler struct {
 	*walker
 	rules.View
-	budget rules.Budget
+	budget    rules.Budget
+	overspent bool
+	// immutable holds what hints said.
+	immutable map[*model.Field]bool
+	columns   []model.Given[model.Column]
 }
 
 func newRuler(w *walker) *ruler {
-	return &ruler{walker: w, View: rules.View{
+	return &ruler{walker: w, immutable: map[*model.Field]bool{}, View: rules.View{
 		Name: func(f *model.Field) string { return cmp.Or(f.JSONName, naming.JSONName(f)) },
 		Type: func(f *model.Field) *model.Type { return managed.SpecType(f, w.resource.Namespaced) },
 	}}
@@ -97,6 +101,9 @@ func (r *ruler) field(l *level, f *model.Field) {
 			return problem
 		}
 	})
+	if given != nil {
+		r.immutable[f] = given.Value
+	}
 	if given.Or(false) {
 		add()
 		r.spend(&given.Range, c.subject(), cost)
@@ -193,8 +200,11 @@ func (w *walker) constrain(blocks []*resourceRule) {
 		r.top().each(r.field)
 		r.top().each(r.checkDefault)
 	}
-	slices.SortStableFunc(w.columns, func(a, b model.Given[model.Column]) int { return a.Range.Start.Byte - b.Range.Start.Byte })
-	for _, column := range w.columns {
+	if w.resource.HasFacts {
+		r.facts()
+	}
+	slices.SortStableFunc(r.columns, func(a, b model.Given[model.Column]) int { return a.Range.Start.Byte - b.Range.Start.Byte })
+	for _, column := range r.columns {
 		w.resource.Columns = append(w.resource.Columns, column.Value)
 	}
 }

@@ -23,6 +23,8 @@ type Resource struct {
 	// Wire is the shape of a Terraform resource's values, and Provider the provider that it belongs to.
 	Wire     *Wire
 	Provider Provider
+	// HasFacts says that its fields may have Facts.
+	HasFacts bool
 
 	Domain string
 	// GroupByFirstWord takes the group from the name's second word, the first after the provider's.

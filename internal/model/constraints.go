@@ -6,9 +6,35 @@ type Rule struct {
 	// Paths, if there are any, lead from a struct to fields, in the source's names. Text and Message are then formats,
 	// which take the JSON names of the paths.
 	Paths [][]string
-	// Depth is the most levels of fields below the value that the rule may name.
-	Depth int
+	// Names holds the JSON names of the fields that the rule names, at any depth below the value.
+	Names []string
 }
+
+// Facts is what a provider's Go code says of a field that a CRD may, or may not, be able to carry.
+type Facts struct {
+	// Block says that the field has members of its own in the provider.
+	ForceNew, Block bool
+	// Default is JSON.
+	Default   any
+	Relations []Relation
+}
+
+// Relation ties a field to others. A key leads from the resource to one, with a 0 after each block.
+type Relation struct {
+	Kind RelationKind
+	Keys []string
+}
+
+// RelationKind is named as in the SDK.
+type RelationKind int
+
+// The kinds of relation.
+const (
+	ConflictsWith RelationKind = iota
+	ExactlyOneOf
+	AtLeastOneOf
+	RequiredWith
+)
 
 // Column is a column that kubectl get prints.
 type Column struct {

@@ -204,6 +204,8 @@ type Field struct {
 	// Default, which is JSON, and Rules hold in spec. Until the kind is laid out, Default has the source's names.
 	Default any
 	Rules   []Rule
+	// Facts are those that hints have yet to weigh.
+	Facts *Facts
 
 	// Overrides from gen.hcl.
 	GivenJSONName, GivenGoName, GivenTypeName *Given[string]

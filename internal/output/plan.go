@@ -108,11 +108,15 @@ func (p *planner) compare(f model.File) bool {
 	return true
 }
 
-// records returns the files outside the output folders that a run may write: the lock and the pinned schemas.
+// records returns the files outside the output folders that a run may write: the lock, schemas and facts.
 func (p *planner) records() []string {
 	names := []string{p.s.LockPath()}
 	for _, provider := range p.s.Providers {
-		if provider.Pin != nil && provider.Schema.Path != "" {
+		switch {
+		case provider.Schema.Path == "":
+		case provider.Go != nil:
+			names = append(names, provider.Schema.Path, provider.Go.Facts.Path)
+		case provider.Pin != nil:
 			names = append(names, provider.Schema.Path)
 		}
 	}

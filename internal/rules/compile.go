@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/google/cel-go/cel"
-	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/types"
 
 	"github.com/kindgen/kindgen/internal/model"
@@ -18,6 +17,8 @@ type provider struct {
 	View
 	// structs holds those that have been given a type. Its name has the index.
 	structs []*model.Struct
+	// seen holds the JSON names of the members that were asked for.
+	seen []string
 }
 
 const objectType = "object%d"
@@ -60,7 +61,7 @@ func (p *provider) member(s *model.Struct, name string) *model.Type {
 	var found []*model.Type
 	for _, f := range s.Fields {
 		if f.Settable && escape(p.Name(f)) == name {
-			found = append(found, p.Type(f))
+			found, p.seen = append(found, p.Type(f)), append(p.seen, p.Name(f))
 		}
 	}
 	if len(found) != 1 || isRaw(found[0]) {
@@ -133,7 +134,7 @@ func (v View) compile(rule string, self *model.Type) (*compiled, string) {
 	return &compiled{estimator{p, self}, env, checked}, ""
 }
 
-// Check checks a rule that a user wrote for a value of type self. It returns the rule with its Depth.
+// Check checks a rule that a user wrote for a value of type self. It returns the rule with its Names.
 func (v View) Check(rule model.Rule, self *model.Type, p Place) (model.Rule, Cost, string) {
 	c, problem := v.compile(rule.Text, self)
 	if c == nil {
@@ -144,10 +145,7 @@ func (v View) Check(rule model.Rule, self *model.Type, p Place) (model.Rule, Cos
 			return rule, 0, unkeyed
 		}
 	}
-	// It can go no deeper than the names in it.
-	rule.Depth = len(ast.MatchDescendants(ast.NavigateAST(c.checked.NativeRep()), func(e ast.NavigableExpr) bool {
-		return e.Kind() == ast.SelectKind || e.Kind() == ast.CallKind && e.AsCall().FunctionName() == "_?._"
-	}))
+	rule.Names = slices.Compact(slices.Sorted(slices.Values(c.seen)))
 	estimate, err := c.env.EstimateCost(c.checked, c.estimator)
 	if err != nil {
 		return rule, 0, err.Error()

@@ -43,7 +43,7 @@ func (m *maker) name(path Path) string {
 			m.problem = m.Unseen(f)
 		}
 	}
-	m.rule.Paths, m.rule.Depth = append(m.rule.Paths, names), max(m.rule.Depth, len(path))
+	m.rule.Paths = append(m.rule.Paths, names)
 	return fmt.Sprintf("%%[%d]s", len(m.rule.Paths))
 }
 
@@ -91,11 +91,11 @@ func Spell(rule model.Rule, s *model.Struct) model.Rule {
 	var escaped, plain []any
 	for _, path := range rule.Paths {
 		names := s.JSONPath(path)
-		plain = append(plain, strings.Join(names, "."))
+		plain, rule.Names = append(plain, strings.Join(names, ".")), append(rule.Names, names...)
 		for i, name := range names {
 			names[i] = escape(name)
 		}
 		escaped = append(escaped, strings.Join(names, "."))
 	}
-	return model.Rule{Text: fmt.Sprintf(rule.Text, escaped...), Message: fmt.Sprintf(rule.Message, plain...), Depth: rule.Depth}
+	return model.Rule{Text: fmt.Sprintf(rule.Text, escaped...), Message: fmt.Sprintf(rule.Message, plain...), Names: rule.Names}
 }

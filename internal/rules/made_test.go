@@ -43,5 +43,8 @@ func TestMadeRulesCostWhatTheCompilerSays(t *testing.T) {
 		}
 		check(path[0].Type)(plain.Unchanged(path[0], Top))
 		check(&model.Type{Form: model.Object, Struct: holder})(plain.Kept(holder, path, Top))
+		path[len(path)-1].Origin = model.Origin(random.IntN(2))
+		kind, guard := model.RelationKind(random.IntN(4)), path[:random.IntN(len(path))]
+		check(&model.Type{Form: model.Object, Struct: holder})(plain.Related(kind, holder, []Path{path, path[:1], path}[:2+int(kind)%3%2], guard, Top))
 	}
 }

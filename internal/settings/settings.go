@@ -49,6 +49,9 @@ type Settings struct {
 // LockPath returns the lock's path in the module.
 func (s *Settings) LockPath() string { return strings.TrimSuffix(s.Path, ".hcl") + ".lock" }
 
+// MaxGoModMiB is the go command's own limit.
+const MaxGoModMiB = 16
+
 // Module is the Go module that holds the config.
 type Module struct {
 	// Dir is the absolute path of the folder with go.mod.
@@ -86,7 +89,29 @@ type Provider struct {
 	Version          string
 	Namespaced       bool
 	GroupByFirstWord bool
+	// Go is set if the schema comes from the provider's Go code.
+	Go *GoProvider
 }
+
+// GoProvider is an SDKv2 provider in the user's go.mod.
+type GoProvider struct {
+	Function model.Given[model.GoType]
+	// Facts is the file for what its schema file cannot hold, and Wanted the sorts of those that apply.
+	Facts  Input
+	Wanted []Fact
+}
+
+// Fact is a sort of fact that a schema dump drops.
+type Fact string
+
+// The facts.
+const (
+	Integers  Fact = "integers"
+	Sensitive Fact = "sensitive"
+	Conflicts Fact = "conflicts"
+	Immutable Fact = "immutable"
+	Defaults  Fact = "defaults"
+)
 
 // Pin is an entry of required_providers.
 type Pin struct {

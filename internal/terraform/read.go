@@ -24,12 +24,13 @@ type Schema struct {
 	block     *settings.Provider
 	provider  model.Provider
 	resources map[string]json.RawMessage
+	facts     *factsFile
 }
 
 // Open reads the schema file of a provider block, or the text that is to replace it. It returns nil after an error.
-func Open(p *settings.Provider, fresh []byte) (*Schema, hcl.Diagnostics) {
+func Open(p *settings.Provider, fresh Refreshed) (*Schema, hcl.Diagnostics) {
 	var diags diag.List
-	d, err := readDump(p.Schema.Abs, fresh)
+	d, err := readDump(p.Schema.Abs, fresh.Text[p.Schema.Abs])
 	if err != nil {
 		diags.Errorf(&p.Schema.Range, "Cannot read the schema", "%s %v. %s%[1]s", p.Schema.Name, err, howToDump)
 		return nil, diags.All
@@ -46,7 +47,7 @@ func Open(p *settings.Provider, fresh []byte) (*Schema, hcl.Diagnostics) {
 	if p.Pin != nil {
 		provider = model.Provider{Name: p.Pin.Name, Source: p.Pin.Source, Version: p.Pin.Version}
 	}
-	return &Schema{block: p, provider: provider, resources: found.Resources}, diags.All
+	return &Schema{block: p, provider: provider, resources: found.Resources, facts: fresh.facts[p.Schema.Abs]}, diags.All
 }
 
 // Names returns the types of all resources, sorted.
@@ -90,7 +91,11 @@ func (s *Schema) resource(name string) (*model.Resource, error) {
 			f.Settable = false
 		}
 	}
+	if s.facts != nil {
+		applyFacts(body, "", s.facts.Resources[name], s.block.Go.Wanted)
+	}
 	return &model.Resource{
+		HasFacts:         s.facts != nil,
 		Name:             name,
 		Description:      schema.Block.Description,
 		Deprecated:       schema.Block.Deprecated,

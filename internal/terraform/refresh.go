@@ -13,6 +13,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/lock"
 	"github.com/kindgen/kindgen/internal/model"
@@ -20,52 +22,76 @@ import (
 	"github.com/kindgen/kindgen/internal/textfile"
 )
 
-// Refreshed is what became of the schema files that were not those of their pins. Its maps are by path on disk.
+// Refreshed is what became of the schema files that have a pin or a go_provider. Its maps are by path on disk.
 type Refreshed struct {
-	// Text holds the new schemas, and Files the same as they are to be written.
+	// Text holds the new schemas, and Files all that is to be written.
 	Text   map[string][]byte
 	Files  []model.File
 	Failed map[string]bool
+	facts  map[string]*factsFile
 }
 
-// Refresh dumps each pinned provider whose schema file is missing or came from another version, and records in next
-// what each comes from. A file of which the old lock knows nothing is taken to be its pin's. It writes nothing.
+type refresher struct {
+	Refreshed
+	s         *settings.Settings
+	old, next *lock.Lock
+	diags     *diag.List
+	// written holds the new files by their paths in the module.
+	written map[string][]byte
+}
+
+// Refresh makes each schema file anew that is missing or came from another version, and records in next what each
+// comes from. A file of which the old lock knows nothing is taken to be its pin's. It writes nothing.
 func Refresh(ctx context.Context, s *settings.Settings, old, next *lock.Lock, diags *diag.List) Refreshed {
-	r := Refreshed{Text: map[string][]byte{}, Failed: map[string]bool{}}
-	paths := map[string]string{}
+	r := &refresher{Refreshed{Text: map[string][]byte{}, Failed: map[string]bool{}, facts: map[string]*factsFile{}}, s, old, next, diags, map[string][]byte{}}
 	for _, p := range s.Providers {
-		if p.Pin == nil {
-			continue
-		}
-		key, want := lock.SchemaKey{Provider: p.Name.Value, File: path.Clean(p.Schema.Name)}, lock.Origin{Source: settings.WithoutHost(p.Pin.Source), Version: p.Pin.Version}
-		_, done := next.Schemas[key]
-		next.Schemas[key] = want
-		why := staleness(p, old.Schemas[key], want)
-		if why == "" || done {
-			continue
-		}
-		file := p.Schema.Abs
 		switch {
-		case diags.All.HasErrors():
-			// A download is not worth its time in a run that has failed.
-		case s.Frozen:
-			diags.Stalef(&p.Pin.Range, "Schema out of date", "%s. Run kindgen generate, which dumps it again.", why)
-		case p.Schema.Path == "":
-			diags.Errorf(&p.Schema.Range, "Schema outside the module", "%s, and kindgen writes only inside the Go module. Move the file there.", why)
-		default:
-			text, err := refreshed(ctx, p, r.Text[file])
-			if err == nil {
-				r.Text[file], paths[p.Schema.Path] = text, file
-				continue
-			}
-			diags.Errorf(&p.Pin.Range, "Cannot dump the schema", "%s, and %v", why, err)
+		case p.Go != nil:
+			r.fromGo(ctx, p)
+		case p.Pin != nil:
+			why := r.record(p, lock.Origin{Source: settings.WithoutHost(p.Pin.Source), Version: p.Pin.Version})
+			r.renew(p, &p.Pin.Range, why, func() (err error) {
+				r.Text[p.Schema.Abs], err = refreshed(ctx, p, r.Text[p.Schema.Abs])
+				return err
+			})
 		}
-		r.Failed[file] = true
 	}
-	for name, file := range paths {
-		r.Files = append(r.Files, model.File{Path: name, Content: stored(name, r.Text[file])})
+	for name, text := range r.written {
+		r.Files = append(r.Files, model.File{Path: name, Content: stored(name, text)})
 	}
-	return r
+	return r.Refreshed
+}
+
+// record notes what a schema is to come from, and, the first time, says why it does not.
+func (r *refresher) record(p *settings.Provider, want lock.Origin) string {
+	key := lock.SchemaKey{Provider: p.Name.Value, File: path.Clean(p.Schema.Name)}
+	if _, done := r.next.Schemas[key]; done {
+		return ""
+	}
+	r.next.Schemas[key] = want
+	return staleness(p, r.old.Schemas[key], want)
+}
+
+// renew has dump fill Text for a provider, if there is a reason why and the run may.
+func (r *refresher) renew(p *settings.Provider, at *hcl.Range, why string, dump func() error) {
+	switch {
+	case why == "":
+		return
+	case r.diags.All.HasErrors():
+		// A download is not worth its time in a run that has failed.
+	case r.s.Frozen:
+		r.diags.Stalef(at, "Schema out of date", "%s. Run kindgen generate, which dumps it again.", why)
+	case p.Schema.Path == "":
+		r.diags.Errorf(&p.Schema.Range, "Schema outside the module", "%s, and kindgen writes only inside the Go module. Move the file there.", why)
+	default:
+		err := dump()
+		if err == nil {
+			r.written[p.Schema.Path] = r.Text[p.Schema.Abs]
+			return
+		}
+		r.diags.Errorf(at, "Cannot dump the schema", "%s, and %v", why, err)
+	}
+	r.Failed[p.Schema.Abs] = true
 }
 
 // staleness says why a provider's schema must be dumped again, or returns nothing.
@@ -92,7 +118,7 @@ func decodeDocument(text []byte) (d document, err error) {
 	return d, err
 }
 
-// refreshed returns the schema file with the provider's part dumped anew, a value on each line so that it diffs well.
+// refreshed returns the schema file with the provider's part dumped anew.
 // The file's other providers stay; current is its text if this run has changed it already.
 func refreshed(ctx context.Context, p *settings.Provider, current []byte) ([]byte, error) {
 	dumped, err := runDump(ctx, p.Pin)
@@ -112,11 +138,16 @@ func refreshed(ctx context.Context, p *settings.Provider, current []byte) ([]byt
 		})
 		maps.Copy(fresh.Providers, old.Providers)
 	}
+	return fresh.bytes()
+}
+
+// bytes returns the file with a value on each line, so that it diffs well.
+func (d document) bytes() ([]byte, error) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "\t")
-	err = encoder.Encode(fresh)
+	err := encoder.Encode(d)
 	return text.Bytes(), err
 }
 

@@ -22,6 +22,8 @@ type Maker struct {
 	Full, Smallest bool
 	// Unknown adds keys wherever the schema preserves unknown ones.
 	Unknown bool
+	// Defaults sets every field that a server would fill in.
+	Defaults bool
 }
 
 // Object returns an object of one version of a CRD.
@@ -46,6 +48,8 @@ func (m Maker) value(s *props) any {
 		return json.RawMessage(s.Enum[m.IntN(len(s.Enum))].Raw)
 	case s.XIntOrString && strings.Contains(s.Pattern, "KMGTPE"):
 		return m.pick("0", "500m", "2Gi", "5G")
+	case s.Type == "number" && s.Minimum != nil:
+		return *s.Minimum
 	case s.XIntOrString:
 		return m.pick(0, 80, "80", "", "http", math.MinInt32)
 	}
@@ -130,7 +134,7 @@ func (m Maker) object(s *props) map[string]any {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
-		if m.Full || slices.Contains(s.Required, name) || !m.Smallest && m.IntN(3) > 0 {
+		if m.Full || m.Defaults && s.Properties[name].Default != nil || slices.Contains(s.Required, name) || !m.Smallest && m.IntN(3) > 0 {
 			object[name] = m.value(new(s.Properties[name]))
 		}
 	}
