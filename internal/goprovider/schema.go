@@ -14,9 +14,9 @@ type servedSchema struct {
 }
 
 type servedText struct {
-	Description, DeprecationMessage string
-	DescriptionKind                 int
-	Deprecated                      bool
+	Description     string
+	DescriptionKind int
+	Deprecated      bool
 }
 
 type servedBlock struct {
@@ -62,7 +62,6 @@ func (t servedText) dump() object {
 	o := object{"description_kind": descriptionKinds[t.DescriptionKind]}
 	set(o, "description", t.Description)
 	set(o, "deprecated", t.Deprecated)
-	set(o, "deprecation_message", t.DeprecationMessage)
 	return o
 }
 
