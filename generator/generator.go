@@ -3,12 +3,14 @@ package generator
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/kindgen/kindgen/config"
+	"github.com/kindgen/kindgen/internal/cache"
 	"github.com/kindgen/kindgen/internal/crdin"
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/header"
@@ -38,10 +40,16 @@ type Result struct {
 	Notes []string
 }
 
-func (r *Result) add(files ...model.File) {
+func newResult(files []model.File, whole *cache.Entry) Result {
+	r := Result{Kinds: whole.Kinds}
 	for _, f := range files {
 		r.Files = append(r.Files, File(f))
 	}
+	slices.SortFunc(r.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	if whole.Large > 0 {
+		r.Notes = []string{fmt.Sprintf("%d of the CRDs are over 256 KiB; install them with kubectl apply --server-side.", whole.Large)}
+	}
+	return r
 }
 
 // Generate returns the files that a config describes, without writing them. Among them are the lock, and any schema
@@ -53,6 +61,12 @@ func Generate(ctx context.Context, cfg config.Config) (Result, hcl.Diagnostics) 
 	if s == nil {
 		diags.Errorf(nil, "No config", "Generate needs a Config from config.Load.")
 		return Result{}, diags.All
+	}
+	key, keyed := inputsKey(s)
+	if keyed {
+		if whole := s.Cache.Reuse(key)[0]; whole != nil {
+			return newResult(nil, whole), hcl.Diagnostics(whole.Warnings)
+		}
 	}
 	diags.Add(s.Problems)
 
@@ -80,15 +94,24 @@ func Generate(ctx context.Context, cfg config.Config) (Result, hcl.Diagnostics) 
 		s.Observe(packages)
 	}
 
-	result, err := render(ctx, packages, s, &diags)
+	files, whole, err := render(ctx, packages, s)
 	if err != nil {
 		diags.Errorf(nil, "Cannot generate", "%v.", err)
+	} else {
+		diags.Add(hcl.Diagnostics(whole.Warnings))
 	}
 	if diags.All.HasErrors() {
 		return Result{}, diags.All
 	}
-	result.add(schemas.Files...)
-	result.add(model.File{Path: s.LockPath(), Content: next.Bytes(header.New(s.Path, s.Output.Header).YAML)})
-	slices.SortFunc(result.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	return result, diags.All
+	records := slices.Concat(schemas.Files, []model.File{{Path: s.LockPath(), Content: next.Bytes(header.New(s.Path, s.Output.Header).YAML)}})
+	// An input that changed during the run is not what the files were made from.
+	if after, _ := inputsKey(s); keyed && after == key {
+		whole.Add(records)
+		whole.Warnings = cache.Warnings(diags.All)
+		s.Cache.Store(key, whole)
+	}
+	if s.Cache != nil {
+		s.Cache.Trim()
+	}
+	return newResult(append(files, records...), whole), diags.All
 }

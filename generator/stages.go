@@ -5,15 +5,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/kindgen/kindgen/internal/conversion"
 	"github.com/kindgen/kindgen/internal/crdin"
-	"github.com/kindgen/kindgen/internal/crdout"
 	"github.com/kindgen/kindgen/internal/diag"
-	"github.com/kindgen/kindgen/internal/gotypes"
-	"github.com/kindgen/kindgen/internal/header"
 	"github.com/kindgen/kindgen/internal/hints"
-	"github.com/kindgen/kindgen/internal/jobs"
-	"github.com/kindgen/kindgen/internal/kubegen"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/settings"
 	"github.com/kindgen/kindgen/internal/terraform"
@@ -80,42 +74,4 @@ func warnIfLarge(p *model.Package, diags *diag.List) {
 			"The group %s has %d kinds with %d fields in one Go package, which will compile slowly. Split it with groups = \"first_word\" in the provider block, or with group in resource blocks.",
 			p.Group, len(p.Kinds), fields)
 	}
-}
-
-func render(ctx context.Context, packages []*model.Package, s *settings.Settings, diags *diag.List) (Result, error) {
-	var result Result
-	if len(packages) == 0 {
-		return result, nil
-	}
-	out, top := s.Output, header.New(s.Path, s.Output.Header)
-
-	if out.Has(settings.CRDs) {
-		crds, err := crdout.Render(ctx, packages, out, top.YAML)
-		diags.Add(crds.Diagnostics)
-		if err != nil || diags.All.HasErrors() {
-			return result, err
-		}
-		result.add(crds.Files...)
-		result.Notes = crds.Notes
-	}
-
-	described := make([]*gotypes.Package, len(packages))
-	for i, p := range packages {
-		described[i] = gotypes.Describe(p, out.APIs, s.Module.Import(out.APIs))
-		result.Kinds += len(p.Kinds)
-	}
-	work := gotypes.TypeJobs(described, top.Go)
-	work = append(work, conversion.Jobs(packages, out.APIs, s.Module.Import(out.APIs), top.Go)...)
-	if out.Has(settings.DeepCopy) {
-		work = append(work, gotypes.RegisterJobs(described, out.APIs, top.Go)...)
-	}
-	files, err := jobs.Run(ctx, work)
-	if err != nil {
-		return result, err
-	}
-	result.add(files...)
-
-	files, err = kubegen.Render(ctx, described, s.Module, out, top.Go)
-	result.add(files...)
-	return result, err
 }

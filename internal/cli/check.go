@@ -6,10 +6,12 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/kindgen/kindgen/internal/cache"
 	"github.com/kindgen/kindgen/internal/diag"
 )
 
 func check(j *job) error {
+	j.Cache = cache.Open(j.Module.Dir)
 	j.Frozen = true
 	switch diags := j.generate(); {
 	case !j.failed(diags):

@@ -8,11 +8,13 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/kindgen/kindgen/internal/apidiff"
+	"github.com/kindgen/kindgen/internal/cache"
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/output"
 )
 
 func generate(j *job) error {
+	j.Cache = cache.Open(j.Module.Dir)
 	if j.failed(j.generate()) {
 		return exitError
 	}

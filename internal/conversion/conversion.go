@@ -25,35 +25,42 @@ type kind struct {
 	Layout string
 }
 
-// Jobs returns the jobs that render the conversions of the packages below the folder of all APIs.
-func Jobs(packages []*model.Package, apisPath, apisImport, header string) []jobs.Job {
-	var all []jobs.Job
-	pins := map[string]bool{}
-	for _, p := range packages {
-		kinds := slices.DeleteFunc(slices.Clone(p.Kinds), func(k *model.Kind) bool { return k.Resource.Wire == nil })
-		if len(kinds) == 0 {
-			continue
-		}
+func terraformKinds(p *model.Package) []*model.Kind {
+	return slices.DeleteFunc(slices.Clone(p.Kinds), func(k *model.Kind) bool { return k.Resource.Wire == nil })
+}
+
+// Jobs returns the job, if one is needed, that renders the conversions of a package below the folder of all APIs.
+func Jobs(p *model.Package, apisPath, apisImport, header string) []jobs.Job {
+	kinds := terraformKinds(p)
+	if len(kinds) == 0 {
+		return nil
+	}
+	return []jobs.Job{func() (model.File, error) {
+		data := struct {
+			Package, Helper string
+			Kinds           []kind
+		}{Package: p.Name, Helper: apisImport + helperDir}
 		for _, k := range kinds {
+			data.Kinds = append(data.Kinds, kind{k, layoutOf(k.Resource)})
+		}
+		return gofile.Execute(apisPath+"/"+p.Dir()+"/zz_generated.terraform.go", header, "terraform.go", data)
+	}}
+}
+
+// HelperJobs returns the jobs that render the package which conversions share, if any of the packages has one.
+func HelperJobs(packages []*model.Package, apisPath, header string) (all []jobs.Job) {
+	pins, needed := map[string]bool{}, false
+	for _, p := range packages {
+		for _, k := range terraformKinds(p) {
+			needed = true
 			if provider := k.Resource.Provider; provider.Version != "" {
 				pins[fmt.Sprintf("{%q, %q}: %q", provider.Name, provider.Source, provider.Version)] = true
 			}
 		}
-		all = append(all, func() (model.File, error) {
-			data := struct {
-				Package, Helper string
-				Kinds           []kind
-			}{Package: p.Name, Helper: apisImport + helperDir}
-			for _, k := range kinds {
-				data.Kinds = append(data.Kinds, kind{k, layoutOf(k.Resource)})
-			}
-			return gofile.Render(apisPath+"/"+p.Dir()+"/zz_generated.terraform.go", header, "terraform", data)
-		})
 	}
-	if len(all) == 0 {
+	if !needed {
 		return nil
 	}
-
 	prefix := apisPath + helperDir + "/zz_generated."
 	all = append(all, func() (model.File, error) {
 		return gofile.Render(prefix+"versions.go", header, "versions", slices.Sorted(maps.Keys(pins)))

@@ -39,7 +39,7 @@ func (r *Reader) Open(ctx context.Context, block *settings.CRDSource) (*Source, 
 	var diags diag.List
 	var files []settings.Input
 	for _, in := range block.Files {
-		files = append(files, expand(in, &diags)...)
+		files = append(files, Expand(in, &diags)...)
 	}
 	found, errs := make([][]*crd, len(files)), make([]error, len(files))
 	if err := jobs.Each(ctx, len(files), func(i int) error {

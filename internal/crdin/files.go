@@ -12,8 +12,8 @@ import (
 	"github.com/kindgen/kindgen/internal/settings"
 )
 
-// expand returns the files that an entry of a files list names: itself, a pattern's matches, or those below a folder.
-func expand(in settings.Input, diags *diag.List) []settings.Input {
+// Expand returns the files that an entry of a files list names: itself, a pattern's matches, or those below a folder.
+func Expand(in settings.Input, diags *diag.List) []settings.Input {
 	base, pattern := in.Abs, "**/*.{yaml,yml,json}"
 	name := filepath.ToSlash(in.Name)
 	info, err := os.Stat(in.Abs)

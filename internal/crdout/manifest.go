@@ -40,8 +40,8 @@ type version struct {
 		Status struct{} `json:"status" yaml:"status"`
 	} `json:"subresources" yaml:"subresources"`
 	Schema struct {
-		Root *schema `json:"openAPIV3Schema" yaml:"openAPIV3Schema"`
-	} `json:"schema" yaml:"schema"`
+		Root *schema `json:"openAPIV3Schema"`
+	} `json:"schema" yaml:"-"`
 }
 
 type column struct {

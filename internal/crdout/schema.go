@@ -11,35 +11,38 @@ import (
 // schema is the part of JSONSchemaProps that kindgen writes. That type can reach YAML only by way of JSON and a map,
 // and cannot share a subtree between uses; this one is encoded directly, to YAML for the file and JSON for its size.
 type schema struct {
-	Description           string             `json:"description,omitempty" yaml:"description,omitempty"`
-	Type                  string             `json:"type,omitempty" yaml:"type,omitempty"`
-	Format                string             `json:"format,omitempty" yaml:"format,omitempty"`
-	AnyOf                 []*schema          `json:"anyOf,omitempty" yaml:"anyOf,omitempty"`
-	Default               any                `json:"default,omitempty" yaml:"default,omitempty"`
-	Enum                  []any              `json:"enum,omitempty" yaml:"enum,omitempty"`
-	Minimum               *bound             `json:"minimum,omitempty" yaml:"minimum,omitempty"`
-	Maximum               *bound             `json:"maximum,omitempty" yaml:"maximum,omitempty"`
-	MinLength             int64              `json:"minLength,omitempty" yaml:"minLength,omitempty"`
-	MaxLength             *int64             `json:"maxLength,omitempty" yaml:"maxLength,omitempty"`
-	Pattern               string             `json:"pattern,omitempty" yaml:"pattern,omitempty"`
-	MinItems              int64              `json:"minItems,omitempty" yaml:"minItems,omitempty"`
-	MaxItems              *int64             `json:"maxItems,omitempty" yaml:"maxItems,omitempty"`
-	MinProperties         int64              `json:"minProperties,omitempty" yaml:"minProperties,omitempty"`
-	MaxProperties         *int64             `json:"maxProperties,omitempty" yaml:"maxProperties,omitempty"`
-	IntOrString           bool               `json:"x-kubernetes-int-or-string,omitempty" yaml:"x-kubernetes-int-or-string,omitempty"`
-	PreserveUnknownFields bool               `json:"x-kubernetes-preserve-unknown-fields,omitempty" yaml:"x-kubernetes-preserve-unknown-fields,omitempty"`
-	ListType              string             `json:"x-kubernetes-list-type,omitempty" yaml:"x-kubernetes-list-type,omitempty"`
-	ListMapKeys           []string           `json:"x-kubernetes-list-map-keys,omitempty" yaml:"x-kubernetes-list-map-keys,omitempty"`
-	Rules                 []rule             `json:"x-kubernetes-validations,omitempty" yaml:"x-kubernetes-validations,omitempty"`
-	Required              []string           `json:"required,omitempty" yaml:"required,omitempty"`
-	Properties            map[string]*schema `json:"properties,omitempty" yaml:"properties,omitempty"`
-	Items                 *schema            `json:"items,omitempty" yaml:"items,omitempty"`
-	AdditionalProperties  *schema            `json:"additionalProperties,omitempty" yaml:"additionalProperties,omitempty"`
+	Description           string             `json:"description,omitempty"`
+	Type                  string             `json:"type,omitempty"`
+	Format                string             `json:"format,omitempty"`
+	AnyOf                 []*schema          `json:"anyOf,omitempty"`
+	Default               any                `json:"default,omitempty"`
+	Enum                  []any              `json:"enum,omitempty"`
+	Minimum               *float64           `json:"minimum,omitempty"`
+	Maximum               *float64           `json:"maximum,omitempty"`
+	MinLength             int64              `json:"minLength,omitempty"`
+	MaxLength             *int64             `json:"maxLength,omitempty"`
+	Pattern               string             `json:"pattern,omitempty"`
+	MinItems              int64              `json:"minItems,omitempty"`
+	MaxItems              *int64             `json:"maxItems,omitempty"`
+	MinProperties         int64              `json:"minProperties,omitempty"`
+	MaxProperties         *int64             `json:"maxProperties,omitempty"`
+	IntOrString           bool               `json:"x-kubernetes-int-or-string,omitempty"`
+	PreserveUnknownFields bool               `json:"x-kubernetes-preserve-unknown-fields,omitempty"`
+	ListType              string             `json:"x-kubernetes-list-type,omitempty"`
+	ListMapKeys           []string           `json:"x-kubernetes-list-map-keys,omitempty"`
+	Rules                 []rule             `json:"x-kubernetes-validations,omitempty"`
+	Required              []string           `json:"required,omitempty"`
+	Properties            map[string]*schema `json:"properties,omitempty"`
+	Items                 *schema            `json:"items,omitempty"`
+	AdditionalProperties  *schema            `json:"additionalProperties,omitempty"`
+
+	// propertiesSize is shared by the uses of an object, and zero until it is worked out.
+	propertiesSize *int
 }
 
 type rule struct {
-	Rule    string `json:"rule" yaml:"rule"`
-	Message string `json:"message,omitempty" yaml:"message,omitempty"`
+	Rule    string `json:"rule"`
+	Message string `json:"message,omitempty"`
 }
 
 func withRules(s schema, rules []model.Rule) schema {
@@ -47,17 +50,6 @@ func withRules(s schema, rules []model.Rule) schema {
 		s.Rules = append(slices.Clip(s.Rules), rule{r.Text, r.Message})
 	}
 	return s
-}
-
-// bound is a minimum or a maximum.
-type bound float64
-
-// MarshalYAML keeps a whole number from being written with an exponent.
-func (b bound) MarshalYAML() (any, error) {
-	if whole := int64(b); bound(whole) == b {
-		return whole, nil
-	}
-	return float64(b), nil
 }
 
 const unlimited = math.MaxInt16
@@ -134,7 +126,7 @@ func (b *builder) value(t *model.Type, d depth) schema {
 		return b.object(t.Struct, d)
 	}
 	s, limits := leaves[t.Form], t.Limits
-	s.Minimum, s.Maximum, s.Enum = (*bound)(limits.Minimum), (*bound)(limits.Maximum), limits.Values
+	s.Minimum, s.Maximum, s.Enum = limits.Minimum, limits.Maximum, limits.Values
 	s.Pattern, s.MinLength, s.MaxLength = limits.Pattern, limits.MinLength, limits.MaxLength
 	return s
 }
@@ -145,7 +137,7 @@ func (b *builder) object(members *model.Struct, d depth) schema {
 	if s, ok := b.objects[key]; ok {
 		return s
 	}
-	s := schema{Type: "object", Properties: make(map[string]*schema, len(members.Fields))}
+	s := schema{Type: "object", Properties: make(map[string]*schema, len(members.Fields)), propertiesSize: new(0)}
 	for _, f := range members.Fields {
 		s.Properties[f.JSONName] = b.field(f, depth{d.levels - 1, d.named})
 		if f.Required {
@@ -185,7 +177,7 @@ func (b *builder) condition() schema {
 		Properties: map[string]*schema{
 			"lastTransitionTime": b.described("When status last changed.", leaves[model.Time]),
 			"message":            b.described("Details for people to read.", schema{Type: "string", MaxLength: new(int64(32768))}),
-			"observedGeneration": b.described("The generation that the condition describes.", schema{Type: "integer", Format: "int64", Minimum: new(bound(0))}),
+			"observedGeneration": b.described("The generation that the condition describes.", schema{Type: "integer", Format: "int64", Minimum: new(0.0)}),
 			"reason": b.described("Why status last changed, in CamelCase.",
 				schema{Type: "string", MinLength: 1, MaxLength: new(int64(1024)), Pattern: `^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$`}),
 			"status": b.described("Whether the condition holds.", schema{Type: "string", Enum: []any{"True", "False", "Unknown"}}),

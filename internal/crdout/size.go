@@ -1,6 +1,7 @@
 package crdout
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -30,10 +31,42 @@ func jsonSize[T any](m T) int {
 	return int(c) - len("\n")
 }
 
+// size returns the bytes of a manifest's JSON, without spelling out each use of a shared object.
+func (m *manifest) size() int {
+	v := &m.Spec.Versions[0].Schema
+	root := v.Root
+	defer func() { v.Root = root }()
+	v.Root = nil
+	return jsonSize(m) - len("null") + root.size()
+}
+
+func (s *schema) size() int {
+	bare := *s
+	bare.Properties, bare.Items, bare.AdditionalProperties = nil, nil, nil
+	size := jsonSize(&bare)
+	if s.Items != nil {
+		size += len(`,"items":`) + s.Items.size()
+	}
+	if s.AdditionalProperties != nil {
+		size += len(`,"additionalProperties":`) + s.AdditionalProperties.size()
+	}
+	if len(s.Properties) == 0 {
+		return size
+	}
+	known := cmp.Or(s.propertiesSize, new(0))
+	if *known == 0 {
+		*known = len(`,"properties":{`)
+		for name, member := range s.Properties {
+			*known += jsonSize(name) + len(":,") + member.size()
+		}
+	}
+	return size + *known
+}
+
 // fit returns the fullest CRD for the kind that has at most limit bytes of JSON, and its size.
 func fit(p *model.Package, k *model.Kind, limit int, diags *diag.List) (*manifest, int) {
 	m := build(p, k, detail{descriptions: true, spec: unlimited, status: unlimited})
-	whole := jsonSize(m)
+	whole := m.size()
 	if whole <= limit {
 		return m, whole
 	}
@@ -43,7 +76,7 @@ func fit(p *model.Package, k *model.Kind, limit int, diags *diag.List) (*manifes
 	d := detail{spec: deepest, status: deepest}
 	// One level at a time, because making a level of small objects free-form can even add bytes.
 	m = build(p, k, d)
-	size := jsonSize(m)
+	size := m.size()
 	for size > limit && (d.status > leastStatusLevels || d.spec > leastSpecLevels) {
 		if d.status > leastStatusLevels {
 			d.status--
@@ -51,7 +84,7 @@ func fit(p *model.Package, k *model.Kind, limit int, diags *diag.List) (*manifes
 			d.spec--
 		}
 		m = build(p, k, d)
-		size = jsonSize(m)
+		size = m.size()
 	}
 
 	name, advice := k.Resource.Name, "Raise max_crd_bytes in the output block"

@@ -3,9 +3,9 @@ package gotypes
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kindgen/kindgen/internal/model"
 )
@@ -44,7 +44,7 @@ type Decl struct {
 // EnumDecl declares a string type and its constants.
 type EnumDecl struct {
 	*model.Enum
-	Markers, Comment []string
+	Markers, Doc []string
 }
 
 // Member is a field of a struct.
@@ -54,6 +54,15 @@ type Member struct {
 	Type         *Expr
 	Tag          string
 	Markers, Doc []string
+}
+
+// NewDescriber returns Describe for the packages of an API. It does the work once for each that is asked for.
+func NewDescriber(packages []*model.Package, apisPath, apisImport string) func(*model.Package) *Package {
+	described := map[*model.Package]func() *Package{}
+	for _, p := range packages {
+		described[p] = sync.OnceValue(func() *Package { return Describe(p, apisPath, apisImport) })
+	}
+	return func(p *model.Package) *Package { return described[p]() }
 }
 
 // Describe decides the declarations of a package below the folder of all APIs.
@@ -134,17 +143,4 @@ func (a aliases) structDecl(s *model.Struct) *Decl {
 		})
 	}
 	return d
-}
-
-// Imports returns the file's import lines.
-func (f *File) Imports() []string {
-	lines := map[string]bool{}
-	for _, d := range f.Decls {
-		for _, m := range d.Members {
-			if leaf := m.Type.leaf(); leaf.Alias != "" {
-				lines[fmt.Sprintf("%s %q", leaf.Alias, leaf.Import)] = true
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(lines))
 }

@@ -16,15 +16,14 @@ func job[T any](file, header, template string, data T) jobs.Job {
 	return func() (model.File, error) { return gofile.Render(file, header, template, data) }
 }
 
-// TypeJobs returns the jobs that render the packages' types.
-func TypeJobs(packages []*Package, header string) []jobs.Job {
-	var all []jobs.Job
-	for _, p := range packages {
-		all = append(all, job(p.Path+"/doc.go", header, "doc", p))
-		for _, f := range p.Files {
-			all = append(all, job(p.Path+"/"+f.Name, header, "types", f))
-		}
-		all = append(all, p.OpenJobs(p.Path, "", header)...)
+// Jobs returns the jobs that render a package's types, and, if asked, their registration, which needs deepcopy.
+func Jobs(p *Package, register bool, header string) []jobs.Job {
+	all := append(p.OpenJobs(p.Path, "", header), job(p.Path+"/doc.go", header, "doc", p))
+	for _, f := range p.Files {
+		all = append(all, func() (model.File, error) { return gofile.Execute(p.Path+"/"+f.Name, header, "types.go", f) })
+	}
+	if register {
+		all = append(all, job(p.Path+registerFile, header, "register", p))
 	}
 	return all
 }
@@ -49,17 +48,16 @@ func (p *Package) OpenJobs(dir, suffix, header string) []jobs.Job {
 	return []jobs.Job{job(dir+"/zz_generated.json.go", header, "unknown", data)}
 }
 
-// RegisterJobs returns the jobs that render what adds the kinds to a scheme, which compiles only beside deepcopy.
-func RegisterJobs(packages []*Package, apisPath, header string) []jobs.Job {
-	type root struct {
+// SchemeJob returns the job that renders what adds every package to a scheme.
+func SchemeJob(packages []*model.Package, apisPath, apisImport, header string) jobs.Job {
+	root := struct {
 		Name     string
 		Packages []*Package
-	}
-	all := []jobs.Job{job(apisPath+registerFile, header, "apis", root{packageName(apisPath), packages})}
+	}{Name: packageName(apisPath)}
 	for _, p := range packages {
-		all = append(all, job(p.Path+registerFile, header, "register", p))
+		root.Packages = append(root.Packages, &Package{Package: p, ImportPath: apisImport + "/" + p.Dir()})
 	}
-	return all
+	return job(apisPath+registerFile, header, "apis", root)
 }
 
 func packageName(dir string) string {

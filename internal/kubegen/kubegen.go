@@ -4,9 +4,11 @@ package kubegen
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path"
+	"slices"
 	"sync"
 
 	applyargs "k8s.io/code-generator/cmd/applyconfiguration-gen/args"
@@ -30,32 +32,67 @@ import (
 	"github.com/kindgen/kindgen/internal/settings"
 )
 
-// run is one run of the generators over an API.
+// API is what the generators run on.
+type API struct {
+	Packages []*model.Package
+	Describe func(*model.Package) *gotypes.Package
+	Module   settings.Module
+	Output   settings.Output
+	Header   string
+}
+
+// plan is a job for each file that is wanted, and the part that it belongs to.
+type plan struct {
+	API
+	wanted map[Part]bool
+	jobs   []jobs.Job
+	parts  []Part
+	// heads holds the formatted tops of files, by their source.
+	heads sync.Map
+}
+
+func (p *plan) want(part Part, work ...jobs.Job) {
+	if p.wanted[part] {
+		p.jobs, p.parts = append(p.jobs, work...), append(p.parts, slices.Repeat([]Part{part}, len(work))...)
+	}
+}
+
+// run is some generators at work on some of the packages.
 type run struct {
+	*plan
 	*universe
 	packages []*gotypes.Package
-	module   settings.Module
-	out      settings.Output
-	header   string
-	jobs     []jobs.Job
+	clients  bool
 }
 
 // klogExit guards klog.OsExit, which is one variable for the whole process.
 var klogExit sync.Mutex
 
-// Render runs the generators that out asks for.
-func Render(ctx context.Context, packages []*gotypes.Package, module settings.Module, out settings.Output, header string) ([]model.File, error) {
+// Render makes the wanted parts, with the generators that the output asks for.
+func Render(ctx context.Context, api API, wanted map[Part]bool) (map[Part][]model.File, error) {
 	// The generators report a fault with klog.Fatal, which prints it and then would end the process.
 	klogExit.Lock()
 	defer klogExit.Unlock()
 	defer func(exit func(int)) { klog.OsExit = exit }(klog.OsExit)
 	klog.OsExit = func(int) { panic("it gave up, for the reason logged above") }
 
-	r := &run{universe: newUniverse(packages, false), packages: packages, module: module, out: out, header: header}
-	if err := r.plan(); err != nil {
+	p := &plan{API: api, wanted: wanted}
+	if err := errors.Join(p.planTypes(), p.planClients()); err != nil {
 		return nil, err
 	}
-	return jobs.Run(ctx, r.jobs)
+	// A job that has run lets go of its generator.
+	for i, job := range p.jobs {
+		p.jobs[i] = func() (model.File, error) {
+			p.jobs[i] = nil
+			return job()
+		}
+	}
+	files, err := jobs.Run(ctx, p.jobs)
+	made := map[Part][]model.File{}
+	for i, f := range files {
+		made[p.parts[i]] = append(made[p.parts[i]], f)
+	}
+	return made, err
 }
 
 func recovered(err *error) {
@@ -64,38 +101,65 @@ func recovered(err *error) {
 	}
 }
 
-// plan gathers a job for each file. Deepcopy comes first, because its files take the longest.
-func (r *run) plan() (err error) {
+// needed returns the packages that the wanted parts of one sort are made from. Those about the whole API need all.
+func (p *plan) needed(clients, whole bool) []*model.Package {
+	return slices.DeleteFunc(slices.Clone(p.Packages), func(pkg *model.Package) bool {
+		return !p.wanted[Part{pkg.Folder, clients}] && (!whole || !p.wanted[Part{"", clients}])
+	})
+}
+
+func (p *plan) described(packages []*model.Package) (all []*gotypes.Package) {
+	for _, pkg := range packages {
+		all = append(all, p.Describe(pkg))
+	}
+	return all
+}
+
+// planTypes plans deepcopy first, because its files take the longest.
+func (p *plan) planTypes() (err error) {
 	defer recovered(&err)
-	if r.out.Has(settings.DeepCopy) {
-		r.add(settings.DeepCopy, deepcopygen.NameSystems, deepcopygen.GetTargets(r.context(), &deepcopyargs.Args{OutputFile: "zz_generated.deepcopy.go"}))
+	if packages := p.needed(false, false); p.Output.Has(settings.DeepCopy) && len(packages) > 0 {
+		r := &run{plan: p, packages: p.described(packages)}
+		r.universe = newUniverse(r.packages, false)
+		r.add(settings.DeepCopy, deepcopygen.NameSystems, deepCopyStamp(), deepcopygen.GetTargets(r.context(), &deepcopyargs.Args{OutputFile: "zz_generated.deepcopy.go"}))
 	}
-	if r.out.Has(settings.ApplyConfiguration) {
-		if err := r.planApplyConfigurations(); err != nil {
-			return err
-		}
+	if packages := p.needed(false, true); p.Output.Has(settings.ApplyConfiguration) && len(packages) > 0 {
+		return p.planApplyConfigurations(packages)
 	}
-	if r.out.Has(settings.Clientset) {
+	return nil
+}
+
+func (p *plan) planClients() (err error) {
+	defer recovered(&err)
+	r := &run{plan: p, clients: true}
+	for _, outline := range Outlines(p.needed(true, true)) {
+		r.packages = append(r.packages, gotypes.Describe(outline, p.Output.APIs, p.Module.Import(p.Output.APIs)))
+	}
+	if len(r.packages) == 0 {
+		return nil
+	}
+	r.universe = newUniverse(r.packages, false)
+	if r.Output.Has(settings.Clientset) {
 		r.planClientset()
 	}
-	if r.out.Has(settings.Listers) {
+	if r.Output.Has(settings.Listers) {
 		args := &listerargs.Args{OutputDir: r.dir("listers"), OutputPkg: r.pkg("listers")}
-		r.add(settings.Listers, func() namer.NameSystems { return listergen.NameSystems(nil) }, listergen.GetTargets(r.context(), args))
+		r.add(settings.Listers, func() namer.NameSystems { return listergen.NameSystems(nil) }, nil, listergen.GetTargets(r.context(), args))
 	}
-	if r.out.Has(settings.Informers) {
+	if r.Output.Has(settings.Informers) {
 		args := &informerargs.Args{
 			OutputDir: r.dir("informers"), OutputPkg: r.pkg("informers"),
 			VersionedClientSetPackage: r.pkg("clientset/versioned"), ListersPackage: r.pkg("listers"),
 		}
-		r.add(settings.Informers, func() namer.NameSystems { return informergen.NameSystems(nil) }, informergen.GetTargets(r.context(), args))
+		r.add(settings.Informers, func() namer.NameSystems { return informergen.NameSystems(nil) }, nil, informergen.GetTargets(r.context(), args))
 	}
 	return nil
 }
 
 // dir returns where a folder of the client is on disk. The generators look there for hand-written expansions.
-func (r *run) dir(name string) string { return r.module.Abs(path.Join(r.out.Client, name)) }
+func (r *run) dir(name string) string { return r.Module.Abs(path.Join(r.Output.Client, name)) }
 
-func (r *run) pkg(name string) string { return r.module.Import(path.Join(r.out.Client, name)) }
+func (r *run) pkg(name string) string { return r.Module.Import(path.Join(r.Output.Client, name)) }
 
 func (r *run) context() *generator.Context {
 	c := &generator.Context{Universe: r.Universe}
@@ -108,7 +172,7 @@ func (r *run) context() *generator.Context {
 func (r *run) planClientset() {
 	args := clientargs.New()
 	args.ClientsetName, args.OutputDir, args.OutputPkg = "versioned", r.dir("clientset"), r.pkg("clientset")
-	if r.out.Has(settings.ApplyConfiguration) {
+	if r.Output.Has(settings.ApplyConfiguration) {
 		args.ApplyConfigurationPackage = r.pkg("applyconfiguration")
 	}
 	for _, p := range r.packages {
@@ -118,28 +182,27 @@ func (r *run) planClientset() {
 		group := &args.Groups[len(args.Groups)-1]
 		group.Versions = append(group.Versions, clienttypes.PackageVersion{Version: clienttypes.Version(p.Name), Package: p.ImportPath})
 	}
-	r.add(settings.Clientset, func() namer.NameSystems { return clientgen.NameSystems(nil) }, clientgen.GetTargets(r.context(), args))
+	r.add(settings.Clientset, func() namer.NameSystems { return clientgen.NameSystems(nil) }, nil, clientgen.GetTargets(r.context(), args))
 	r.planPlurals()
 }
 
-func (r *run) planApplyConfigurations() error {
+func (p *plan) planApplyConfigurations(packages []*model.Package) error {
+	r := &run{plan: p, packages: p.described(packages)}
 	// applyconfiguration-gen takes OpenAPI only as a file, and has read it when GetTargets returns.
 	file, err := os.CreateTemp("", "kindgen-openapi-*.json")
 	if err != nil {
 		return fmt.Errorf("apply configurations need a temporary file (TMPDIR says where): %w", err)
 	}
 	defer func() { _ = os.Remove(file.Name()) }()
-	if err := writeOpenAPI(file, r.packages); err != nil {
+	if err := writeOpenAPI(file, definitions(packages, p.Module.Import(p.Output.APIs))); err != nil {
 		return fmt.Errorf("apply configurations need a temporary file (TMPDIR says where): %w", err)
 	}
 	args := applyargs.New()
 	args.OutputDir, args.OutputPkg, args.OpenAPISchemaFilePath = r.dir("applyconfiguration"), r.pkg("applyconfiguration"), file.Name()
-	apply := *r
-	apply.universe = newUniverse(r.packages, true)
-	apply.add(settings.ApplyConfiguration, applygen.NameSystems, applygen.GetTargets(apply.context(), args))
-	r.jobs = apply.jobs
-	for _, p := range r.packages {
-		r.jobs = append(r.jobs, p.OpenJobs(path.Join(r.out.Client, "applyconfiguration", p.Dir()), applygen.ApplyConfigurationTypeSuffix, r.header)...)
+	r.universe = newUniverse(r.packages, true)
+	r.add(settings.ApplyConfiguration, applygen.NameSystems, applyStamp(), applygen.GetTargets(r.context(), args))
+	for _, pkg := range r.packages {
+		p.want(Part{Folder: pkg.Folder}, pkg.OpenJobs(path.Join(p.Output.Client, "applyconfiguration", pkg.Dir()), applygen.ApplyConfigurationTypeSuffix, p.Header)...)
 	}
 	return nil
 }

@@ -33,19 +33,34 @@ func (r *run) mend(which settings.Generator, file string, kind *packagedKind, so
 	case which == settings.ApplyConfiguration:
 		if kind != nil {
 			// The generators take a version from the name of its folder.
-			source = apiVersion.ReplaceAll(source, fmt.Appendf(nil, "${1}%q)", kind.Group+"/"+kind.Version))
+			source = replaceIn(source, "b.WithAPIVersion(", apiVersion, fmt.Sprintf("${1}%q)", kind.Group+"/"+kind.Version))
 		}
-		source = bytes.Replace(source, []byte(" `"+strings.Replace(openStandIn, ",", ",omitempty", 1)+"`\n}"), []byte(" `"+gotypes.OpenTag+"`\n}"), 1)
-		// With omitempty, an explicit [] or {} would never reach the server.
-		return collectionField.ReplaceAll(source, []byte("${1},omitzero\"`"))
+		return omitZero(bytes.Replace(source, []byte(" `"+strings.Replace(openStandIn, ",", ",omitempty", 1)+"`\n}"), []byte(" `"+gotypes.OpenTag+"`\n}"), 1))
 	case which == settings.Informers && kind != nil:
 		// The informer's name for metrics has the kind and an s for a plural.
-		return informerGVR.ReplaceAll(source, fmt.Appendf(nil, "${1}%q, Resource: %q}", kind.Version, kind.Plural))
-	case file == path.Join(r.out.Client, fakeClientset, "clientset_generated.go") && r.wrongGuesses() != nil:
+		return replaceIn(source, "gvr := ", informerGVR, fmt.Sprintf("${1}%q, Resource: %q}", kind.Version, kind.Plural))
+	case file == path.Join(r.Output.Client, fakeClientset, "clientset_generated.go") && r.wrongGuesses() != nil:
 		return newTracker.ReplaceAll(source, []byte("\to := withPlurals(${1})\n"))
 	default:
 		return source
 	}
+}
+
+// omitZero mends the tags of lists and maps. With omitempty, an explicit [] or {} would never reach the server.
+func omitZero(source []byte) []byte {
+	return replaceIn(source, ",omitempty", collectionField, "${1},omitzero\"`")
+}
+
+// replaceIn replaces a pattern in the lines that hold a clue, which is far quicker to look for.
+func replaceIn(source []byte, clue string, pattern *regexp.Regexp, replacement string) []byte {
+	out := make([]byte, 0, len(source))
+	for line := range bytes.Lines(source) {
+		if bytes.Contains(line, []byte(clue)) {
+			line = pattern.ReplaceAll(line, []byte(replacement))
+		}
+		out = append(out, line...)
+	}
+	return out
 }
 
 // wrongGuesses holds the plurals and list kinds that are not the ones that client-go's fake trackers derive from a
@@ -77,8 +92,8 @@ func (r *run) wrongGuesses() *wrongGuesses {
 
 func (r *run) planPlurals() {
 	if wrong := r.wrongGuesses(); wrong != nil {
-		r.jobs = append(r.jobs, func() (model.File, error) {
-			return gofile.Render(path.Join(r.out.Client, fakeClientset, "plurals.go"), r.header, "plurals", wrong)
+		r.want(Part{Clients: true}, func() (model.File, error) {
+			return gofile.Render(path.Join(r.Output.Client, fakeClientset, "plurals.go"), r.Header, "plurals", wrong)
 		})
 	}
 }

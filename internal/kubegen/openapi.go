@@ -101,17 +101,23 @@ func (d *document) members(importPath string, s *model.Struct) map[string]*defin
 	return members
 }
 
-// writeOpenAPI writes the document for the packages, and closes w.
-func writeOpenAPI(w io.WriteCloser, packages []*gotypes.Package) error {
+// definitions returns those of the packages below the import path of all APIs.
+func definitions(packages []*model.Package, apisImport string) map[string]*definition {
 	d := &document{definitions: map[string]*definition{}, refs: map[*model.Struct]*definition{}}
 	metadata := d.define(gotypes.MetaV1, "ObjectMeta", objectMeta)
 	for _, p := range packages {
+		importPath := apisImport + "/" + p.Dir()
 		for _, k := range p.Kinds {
-			members := d.members(p.ImportPath, k.Root)
+			members := d.members(importPath, k.Root)
 			members["metadata"] = metadata
-			d.define(p.ImportPath, k.GoName, &definition{Type: "object", PreserveUnknown: true, Properties: members})
+			d.define(importPath, k.GoName, &definition{Type: "object", PreserveUnknown: true, Properties: members})
 		}
 	}
+	return d.definitions
+}
+
+// writeOpenAPI writes a document, and closes w.
+func writeOpenAPI(w io.WriteCloser, definitions map[string]*definition) error {
 	type info struct {
 		Title   string `json:"title"`
 		Version string `json:"version"`
@@ -121,6 +127,6 @@ func writeOpenAPI(w io.WriteCloser, packages []*gotypes.Package) error {
 		Info        info                   `json:"info"`
 		Paths       struct{}               `json:"paths"`
 		Definitions map[string]*definition `json:"definitions"`
-	}{Swagger: "2.0", Info: info{"API", "1"}, Definitions: d.definitions})
+	}{Swagger: "2.0", Info: info{"API", "1"}, Definitions: definitions})
 	return errors.Join(err, w.Close())
 }

@@ -70,7 +70,8 @@ func (n *namer) fields(k *model.Kind, s *model.Struct, path []string, recorded l
 	}
 	order := slices.Clone(s.Fields)
 	slices.SortStableFunc(order, func(a, b *model.Field) int {
-		return cmp.Or(rank(contestable(a, k.Defined))-rank(contestable(b, k.Defined)), len(Words(a.Name))-len(Words(b.Name)), unusual(a.Name)-unusual(b.Name))
+		x, y := n.spellings.of(n.speller, a.Name), n.spellings.of(n.speller, b.Name)
+		return cmp.Or(rank(x.contestable(k.Defined))-rank(y.contestable(k.Defined)), x.words-y.words, x.unusual-y.unusual)
 	})
 	for _, f := range order {
 		json, golang := n.usualNames(f)
@@ -97,31 +98,6 @@ func (s siblings) tryGo(f *model.Field, name string) {
 	}
 }
 
-// contestable reports whether a field that comes later could have a better claim to this one's names. No two fields
-// that are not contestable have a name in common, so the lock need record only these.
-func contestable(f *model.Field, snake bool) bool {
-	words := Words(f.Name)
-	spelling := lowerCamel(words)
-	if snake {
-		spelling = strings.ToLower(strings.Join(words, "_"))
-	}
-	joined := strings.ToLower(strings.Join(words, " "))
-	return f.Name != spelling || strings.HasPrefix(joined, "with ") || strings.HasSuffix(joined, " secret ref") ||
-		len(words) > 1 && slices.ContainsFunc(words, func(word string) bool { return len(word) == 1 || isDigit(word[0]) })
-}
-
-// unusual ranks a name: lower camel case, then snake case, then the rest.
-func unusual(name string) int {
-	switch words := Words(name); name {
-	case lowerCamel(words):
-		return 0
-	case strings.ToLower(strings.Join(words, "_")):
-		return 1
-	default:
-		return 2
-	}
-}
-
 // withSuffix ends the name of a reference to a Secret in SecretRef.
 func withSuffix(f *model.Field, name string) string {
 	if name != "" && f.IsSecretRef() {
@@ -140,10 +116,11 @@ func givenName(f *model.Field, given *model.Given[string]) string {
 
 // usualNames returns the names that a field has when nothing clashes. The Go name follows an override of the JSON name.
 func (n *namer) usualNames(f *model.Field) (json, golang string) {
-	if json = JSONName(f); f.GivenJSONName != nil {
-		return json, n.pascal(Words(json))
+	if f.GivenJSONName != nil {
+		return JSONName(f), n.pascal(Words(JSONName(f)))
 	}
-	return json, withSuffix(f, n.pascal(Words(f.Name)))
+	s := n.spellings.of(n.speller, f.Name)
+	return withSuffix(f, s.json), withSuffix(f, s.golang)
 }
 
 // JSONName returns the JSON name that a field of a Terraform resource has when nothing clashes.

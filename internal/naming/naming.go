@@ -19,6 +19,7 @@ import (
 type namer struct {
 	diag.List
 	speller
+	spellings spellings
 	// old holds the names that were given before, and next those given now.
 	old, next *lock.Lock
 }
@@ -26,7 +27,7 @@ type namer struct {
 // Assign names the resources, sorts them into packages, and records the names in next. It makes the equal subtrees of
 // each body one Struct. complete says that no source failed, so that a group block must match.
 func Assign(resources []*model.Resource, s *settings.Settings, old, next *lock.Lock, complete bool) ([]*model.Package, hcl.Diagnostics) {
-	n := &namer{speller: newSpeller(s.Initialisms), old: old, next: next}
+	n := &namer{speller: newSpeller(s.Initialisms), spellings: spellings{}, old: old, next: next}
 	byGroup := map[string][]*model.Resource{}
 	for _, r := range resources {
 		group := groupOf(r)

@@ -182,7 +182,7 @@ func (n *namer) recordMembers(c *candidate, s *model.Struct) lock.Members {
 			m.Uses[f.Name] = decl.Name
 		}
 		json, golang := n.wantedNames(f)
-		contestable := contestable(f, c.Defined)
+		contestable := n.spellings.of(n.speller, f.Name).contestable(c.Defined)
 		if c.Defined && (contestable || f.JSONName != json) {
 			m.JSONNames[f.Name] = lock.Name{Name: f.JSONName, Default: json}
 		}

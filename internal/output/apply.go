@@ -8,6 +8,9 @@ import (
 	"os"
 	"path"
 	"slices"
+
+	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/ondisk"
 )
 
 // tempPrefix starts the names of this config's temporary files. The go command and kubectl both ignore them.
@@ -50,30 +53,45 @@ type stage struct {
 }
 
 func (s *stage) fill(p *Plan) error {
-	for _, f := range p.Write {
-		if err := s.write(path.Dir(f.Path), f.Content); err != nil {
+	files := slices.Clone(p.Write)
+	for _, f := range files {
+		if err := s.mkdir(path.Dir(f.Path)); err != nil {
 			return fmt.Errorf("writing %s: %w", f.Path, cause(err))
 		}
+		s.ready[path.Dir(f.Path)] = true
 	}
 	// An empty file shows that a folder lets us remove one.
 	for _, name := range p.Remove {
 		if dir := path.Dir(name); !s.ready[dir] {
-			if err := s.write(dir, nil); err != nil {
-				return fmt.Errorf("removing %s: %w", name, cause(err))
-			}
+			files, s.ready[dir] = append(files, model.File{Path: name}), true
 		}
 	}
-	return nil
+	for i, f := range files {
+		s.temps = append(s.temps, path.Join(path.Dir(f.Path), fmt.Sprintf("%s%d.tmp", s.prefix, i)))
+	}
+	return s.each(files, func(folder *os.Root, i int) error {
+		return folder.WriteFile(path.Base(s.temps[i]), files[i].Content, 0o666)
+	}, func(i int) string {
+		if i >= len(p.Write) {
+			return "removing"
+		}
+		return "writing"
+	})
 }
 
-func (s *stage) write(dir string, content []byte) error {
-	if err := s.mkdir(dir); err != nil {
-		return err
-	}
-	s.ready[dir] = true
-	temp := path.Join(dir, fmt.Sprintf("%s%d.tmp", s.prefix, len(s.temps)))
-	s.temps = append(s.temps, temp)
-	return s.root.WriteFile(temp, content, 0o666)
+// each does something to each file in its folder. An error says what was being done.
+func (s *stage) each(files []model.File, do func(folder *os.Root, i int) error, doing func(i int) string) error {
+	return ondisk.EachFolder(s.root, pathsOf(files), func(folder *os.Root, indexes []int, err error) error {
+		for _, i := range indexes {
+			if err == nil {
+				err = do(folder, i)
+			}
+			if err != nil {
+				return fmt.Errorf("%s %s: %w", doing(i), files[i].Path, cause(err))
+			}
+		}
+		return nil
+	})
 }
 
 func (s *stage) mkdir(dir string) error {
@@ -91,9 +109,14 @@ func (s *stage) mkdir(dir string) error {
 }
 
 func (s *stage) commit(p *Plan) error {
-	for i, f := range p.Write {
-		if err := s.root.Rename(s.temps[i], f.Path); err != nil {
-			return fmt.Errorf("replacing %s: %w", f.Path, cause(err))
+	// The last file may be the lock, which must follow all the others.
+	for _, span := range [][2]int{{0, max(0, len(p.Write)-1)}, {max(0, len(p.Write)-1), len(p.Write)}} {
+		files, temps := p.Write[span[0]:span[1]], s.temps[span[0]:]
+		rename := func(folder *os.Root, i int) error {
+			return folder.Rename(path.Base(temps[i]), path.Base(files[i].Path))
+		}
+		if err := s.each(files, rename, func(int) string { return "replacing" }); err != nil {
+			return err
 		}
 	}
 	for _, name := range slices.Concat(s.temps[len(p.Write):], p.Remove) {

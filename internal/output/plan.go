@@ -16,6 +16,7 @@ import (
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/header"
 	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/ondisk"
 	"github.com/kindgen/kindgen/internal/settings"
 )
 
@@ -29,7 +30,7 @@ type Plan struct {
 	Unchanged int
 
 	s *settings.Settings
-	// litter holds the temporary files that a killed run left, and folders the output folders and all below them.
+	// litter holds the temporary files that a killed run left, and folders those that may end up empty.
 	litter, folders []string
 }
 
@@ -53,9 +54,16 @@ func NewPlan(s *settings.Settings, files []model.File) (*Plan, hcl.Diagnostics) 
 	defer root.Close()
 	p.root = root
 
-	for _, f := range files {
-		p.wanted[f.Path] = true
-		if !p.compare(f) {
+	if s.Cache != nil {
+		for _, name := range s.Cache.Kept {
+			p.wanted[name] = true
+		}
+		p.Unchanged = len(s.Cache.Kept)
+	}
+	for i, same := range ondisk.Match(root, pathsOf(files), func(i int, content []byte) bool { return bytes.Equal(content, files[i].Content) }) {
+		if p.wanted[files[i].Path] = true; same {
+			p.Unchanged++
+		} else if !p.compare(files[i]) {
 			break
 		}
 	}
@@ -74,7 +82,15 @@ func NewPlan(s *settings.Settings, files []model.File) (*Plan, hcl.Diagnostics) 
 	return p.Plan, p.All
 }
 
-// compare plans one file. It returns false if the next ones would only repeat its error.
+func pathsOf(files []model.File) []string {
+	paths := make([]string, len(files))
+	for i, f := range files {
+		paths[i] = f.Path
+	}
+	return paths
+}
+
+// compare plans a file that is not as it should be. It returns false if the next ones would only repeat its error.
 func (p *planner) compare(f model.File) bool {
 	info, err := p.root.Lstat(f.Path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -92,8 +108,6 @@ func (p *planner) compare(f model.File) bool {
 	case err != nil:
 		p.Errorf(nil, "Cannot read the output", "%v. Output folders must be readable, and must not link to a place outside the module.", err)
 		return false
-	case bytes.Equal(old, f.Content):
-		p.Unchanged++
 	case p.isRecord(f.Path) && info.Mode().IsRegular():
 		p.Write, p.Old[f.Path] = append(p.Write, f), old
 	case config == "":
@@ -147,7 +161,12 @@ func Owns(s *settings.Settings, config string) bool {
 // findStale looks for generated files that are no longer wanted: Go files at any depth, CRDs only in their folder.
 // It passes over what the go command does, so that a copy kept in testdata or another module stays.
 func (p *planner) findStale(top, ext string) {
-	err := fs.WalkDir(p.root.FS(), top, func(name string, entry fs.DirEntry, err error) error {
+	// Through an os.Root, listing a folder takes a call for each file. A walk follows no link below its top.
+	folders := p.root.FS()
+	if _, err := p.root.Stat(top); err == nil {
+		folders = os.DirFS(p.s.Module.Dir)
+	}
+	err := fs.WalkDir(folders, top, func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
@@ -155,9 +174,14 @@ func (p *planner) findStale(top, ext string) {
 			return fs.SkipDir
 		case entry.IsDir():
 			p.folders = append(p.folders, name)
+		case p.wanted[name]:
+			// The folder will not be empty.
+			if last := len(p.folders) - 1; last >= 0 && p.folders[last] == path.Dir(name) && p.Old[name] == nil {
+				p.folders = p.folders[:last]
+			}
 		case strings.HasPrefix(entry.Name(), p.tempPrefix()):
 			p.litter = append(p.litter, name)
-		case entry.Type().IsRegular() && path.Ext(name) == ext && !p.wanted[name]:
+		case entry.Type().IsRegular() && path.Ext(name) == ext:
 			content, err := p.root.ReadFile(name)
 			if Owns(p.s, header.Config(name, content)) {
 				p.wanted[name] = true // output folders may nest
@@ -176,6 +200,6 @@ func (p *planner) foreign(dir string) bool {
 	if base := path.Base(dir); base == "testdata" || base == "vendor" || base[0] == '.' || base[0] == '_' {
 		return true
 	}
-	_, err := p.root.Lstat(dir + "/go.mod")
+	_, err := os.Lstat(p.s.Module.Abs(dir + "/go.mod"))
 	return err == nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/kindgen/kindgen/internal/cache"
 	"github.com/kindgen/kindgen/internal/fieldpath"
 	"github.com/kindgen/kindgen/internal/model"
 )
@@ -44,6 +45,8 @@ type Settings struct {
 	// Frozen forbids refreshing a schema, and Observe is shown the API once it is laid out. The command line sets them.
 	Frozen  bool
 	Observe func([]*model.Package)
+	// Cache, which the command line sets too, takes out of a result the files that are on disk already.
+	Cache *cache.Cache
 }
 
 // LockPath returns the lock's path in the module.

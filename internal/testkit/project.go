@@ -17,6 +17,13 @@ import (
 // Module is the import path of a scratch module.
 const Module = "example.com/demo"
 
+// Tests keep out of the user's cache. Those of the cache itself name a folder.
+func init() {
+	if err := os.Setenv("KINDGEN_CACHE", "off"); err != nil {
+		panic(err)
+	}
+}
+
 // Project is a folder with a gen.hcl.
 type Project struct {
 	T   testing.TB

@@ -1,0 +1,10 @@
+//go:build generated
+
+package main
+
+// Generated code imports these, so the modules that it is built in must require them.
+import (
+	_ "dario.cat/mergo"
+	_ "github.com/crossplane/upjet/v2/pkg/controller"
+	_ "k8s.io/client-go/gentype"
+)

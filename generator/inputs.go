@@ -1,0 +1,72 @@
+package generator
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kindgen/kindgen/internal/cache"
+	"github.com/kindgen/kindgen/internal/crdin"
+	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/goprovider"
+	"github.com/kindgen/kindgen/internal/settings"
+)
+
+// maxInputMiB is more than any reader takes.
+const maxInputMiB = 256
+
+// commonKey covers what every file depends on.
+func commonKey(s *settings.Settings) cache.Key {
+	return cache.KeyOf(s.Cache.Build, struct {
+		Module, Config string
+		settings.Output
+	}{s.Module.Path, s.Path, s.Output})
+}
+
+// expansions lists the hand-written files that code-generator looks for beside the clients of a group's folder.
+func expansions(s *settings.Settings, folder string) string {
+	var names []string
+	for _, dir := range []string{"clientset/versioned/typed", "listers"} {
+		found, _ := fs.Glob(os.DirFS(s.Module.Abs(s.Output.Client)), path.Join(dir, folder, "*", "*_expansion.go")) // the pattern is valid
+		names = append(names, found...)
+	}
+	return strings.Join(slices.DeleteFunc(names, func(name string) bool { return path.Base(name) == "generated_expansion.go" }), "\n")
+}
+
+// inputsKey covers all that a run reads, but for the lock, which is among the files that it makes. There is no key if
+// an input is amiss, which the run is to report.
+func inputsKey(s *settings.Settings) (key cache.Key, ok bool) {
+	if s.Cache == nil || s.Problems.HasErrors() {
+		return key, false
+	}
+	texts := []string{expansions(s, "*")}
+	for name, file := range s.Files {
+		texts = append(texts, name, string(file.Bytes))
+	}
+	var inputs []settings.Input
+	for _, p := range s.Providers {
+		if inputs = append(inputs, p.Schema); p.Go != nil {
+			provider, err := goprovider.Locate(s.Module, p.Go.Function.Value)
+			if err != nil {
+				return key, false
+			}
+			inputs, texts = append(inputs, p.Go.Facts), append(texts, provider.Version)
+		}
+	}
+	var diags diag.List
+	for _, source := range s.CRDSources {
+		for _, in := range source.Files {
+			inputs = append(inputs, crdin.Expand(in, &diags)...)
+		}
+	}
+	for _, in := range inputs {
+		sum, ok := cache.SumFile(in.Abs, maxInputMiB)
+		if !ok {
+			return key, false
+		}
+		texts = append(texts, in.Name, string(sum[:]))
+	}
+	return cache.KeyOf(commonKey(s), texts), !diags.All.HasErrors()
+}

@@ -1,0 +1,132 @@
+package cache
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/binary"
+	"io"
+	"math"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/kindgen/kindgen/internal/model"
+)
+
+// Key is a digest of everything that some files were made from.
+type Key [sha256.Size]byte
+
+// SumFile returns the digest of a regular file of no more than so many MiB.
+func SumFile(name string, limitMiB int64) (sum Key, ok bool) {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > limitMiB<<20 {
+		return sum, false
+	}
+	f, err := os.Open(name)
+	if err != nil {
+		return sum, false
+	}
+	defer f.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, f)
+	return Key(hash.Sum(nil)), err == nil
+}
+
+// KeyOf returns the digest of a key and of all that a value reaches, but for places in gen.hcl. It goes by reflection, so
+// that a field added to the model cannot be forgotten.
+func KeyOf[T any](base Key, value T) Key {
+	hash := sha256.New()
+	d := digester{bufio.NewWriter(hash), map[uintptr]uint64{}}
+	d.text(string(base[:]))
+	d.value(reflect.ValueOf(&value).Elem())
+	_ = d.Flush() // a hash takes everything
+	return Key(hash.Sum(nil))
+}
+
+type digester struct {
+	*bufio.Writer
+	// seen numbers the structs of the model, which may be shared, so that each is read once.
+	seen map[uintptr]uint64
+}
+
+func (d digester) number(n uint64) { _, _ = d.Write(binary.AppendUvarint(d.AvailableBuffer(), n)) }
+
+func (d digester) text(s string) {
+	d.number(uint64(len(s)))
+	_, _ = d.WriteString(s)
+}
+
+// flag writes a boolean, and returns it.
+func (d digester) flag(b bool) bool {
+	if b {
+		_ = d.WriteByte(1)
+	} else {
+		_ = d.WriteByte(0)
+	}
+	return b
+}
+
+var (
+	rangeType  = reflect.TypeFor[hcl.Range]()
+	structType = reflect.TypeFor[*model.Struct]()
+)
+
+func (d digester) value(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.String:
+		d.text(v.String())
+	case reflect.Bool:
+		d.flag(v.Bool())
+	case reflect.Int, reflect.Int64:
+		d.number(uint64(v.Int()))
+	case reflect.Uint8:
+		d.number(v.Uint())
+	case reflect.Float64:
+		d.number(math.Float64bits(v.Float()))
+	case reflect.Struct:
+		if v.Type() != rangeType {
+			for i := range v.NumField() {
+				d.value(v.Field(i))
+			}
+		}
+	case reflect.Interface:
+		if !d.flag(v.IsNil()) {
+			d.text(v.Elem().Type().String())
+			d.value(v.Elem())
+		}
+	case reflect.Pointer:
+		if !d.flag(v.IsNil()) && !d.repeats(v) {
+			d.value(v.Elem())
+		}
+	case reflect.Slice, reflect.Array:
+		d.flag(v.Kind() == reflect.Slice && v.IsNil())
+		d.number(uint64(v.Len()))
+		for i := range v.Len() {
+			d.value(v.Index(i))
+		}
+	case reflect.Map:
+		d.flag(v.IsNil())
+		d.number(uint64(v.Len()))
+		for _, key := range slices.SortedFunc(v.Seq(), func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) }) {
+			d.text(key.String())
+			d.value(v.MapIndex(key))
+		}
+	default:
+		panic("no digest for " + v.Type().String())
+	}
+}
+
+// repeats reports whether a pointer is to a struct of the model that has been read, and then writes its number.
+func (d digester) repeats(v reflect.Value) bool {
+	if v.Type() != structType {
+		return false
+	}
+	n, seen := d.seen[v.Pointer()]
+	if !seen {
+		d.seen[v.Pointer()] = uint64(len(d.seen) + 1)
+	}
+	d.number(n)
+	return seen
+}
