@@ -1,7 +1,6 @@
 package config
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -23,7 +22,7 @@ func (d *decoder) locate(configPath string) {
 		return
 	}
 	d.dir = filepath.Dir(abs)
-	root := moduleRoot(d.dir)
+	root := settings.ModuleRoot(d.dir)
 	if root == "" {
 		d.Errorf(nil, "No Go module", "There is no go.mod in %s or a folder above it, and generated code needs an import path. Run go mod init example.com/NAME there.", d.dir)
 		return
@@ -46,19 +45,6 @@ func (d *decoder) locate(configPath string) {
 	}
 }
 
-func moduleRoot(dir string) string {
-	for {
-		if info, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil && !info.IsDir() {
-			return dir
-		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
-		}
-		dir = parent
-	}
-}
-
 // inModule returns an absolute path as a path in the module, or nothing if it is outside.
 func (d *decoder) inModule(abs string) string {
 	rel, err := filepath.Rel(d.s.Module.Dir, abs)
@@ -75,7 +61,7 @@ func (d *decoder) folder(given *model.Given[string], fallback string) string {
 	}
 	in := d.input(&model.Given[string]{Value: given.Or(fallback)})
 	dir := in.Path
-	if dir == "" || dir == "." || moduleRoot(in.Abs) != d.s.Module.Dir {
+	if dir == "" || dir == "." || settings.ModuleRoot(in.Abs) != d.s.Module.Dir {
 		d.Errorf(firstRange(given), "Invalid output folder", "%q is not a folder below the root of the Go module %s. Write one that is, such as %q.", in.Name, d.s.Module.Path, fallback)
 		return ""
 	}

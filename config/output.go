@@ -29,7 +29,7 @@ var needs = map[settings.Generator][]settings.Generator{
 }
 
 func (d *decoder) output(block hcl.Body) {
-	b := d.open(block, []string{"apis", "client", "crds", "generators", "max_crd_bytes", "header"})
+	b := d.open(block, []string{"apis", "client", "crds", "generators", "max_crd_bytes", "header", "examples"})
 	apis, client := b.text("apis", nil), b.text("client", nil)
 	out := &d.s.Output
 	*out = settings.Output{
@@ -40,6 +40,12 @@ func (d *decoder) output(block hcl.Body) {
 	}
 	if out.APIs != "" && out.Client != "" && (within(out.APIs, out.Client) || out.APIs == out.Client) {
 		d.Errorf(firstRange(client, apis), "Output folders overlap", "apis (%s) is in the client folder (%s). Give it a folder outside.", out.APIs, out.Client)
+	}
+
+	if examples := b.text("examples", nil); examples != nil {
+		if out.Examples = d.folder(examples, "examples"); out.Examples != "" && out.Examples == out.CRDs {
+			d.Errorf(&examples.Range, "Output folders overlap", "Examples cannot be applied before the CRDs in %s are. Give them a folder of their own.", out.CRDs)
+		}
 	}
 
 	generators := b.set("generators", oneOf(allGenerators...))

@@ -13,8 +13,8 @@ import (
 )
 
 var (
-	validSource = matching(`^([\w.:-]+/)?[\w-]+/[\w-]+$`, `a provider's source, such as "hashicorp/kubernetes"`)
-	validPin    = matching(`^(= *)?[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$`,
+	validSource = matching(settings.PinSource.String(), `a provider's source, such as "hashicorp/kubernetes"`)
+	validPin    = matching(settings.PinVersion.String(),
 		`one exact version, such as "1.4.0": with a range, the same config would give other output on another day`)
 )
 

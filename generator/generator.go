@@ -15,6 +15,7 @@ import (
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/header"
 	"github.com/kindgen/kindgen/internal/hints"
+	"github.com/kindgen/kindgen/internal/jobs"
 	"github.com/kindgen/kindgen/internal/lock"
 	"github.com/kindgen/kindgen/internal/managed"
 	"github.com/kindgen/kindgen/internal/model"
@@ -70,6 +71,7 @@ func Generate(ctx context.Context, cfg config.Config) (Result, hcl.Diagnostics) 
 	}
 	diags.Add(s.Problems)
 
+	jobs.Stage(ctx, "Reading the sources")
 	old, problems := lock.Read(s)
 	diags.Add(problems)
 	next := lock.New()
@@ -92,6 +94,9 @@ func Generate(ctx context.Context, cfg config.Config) (Result, hcl.Diagnostics) 
 	}
 	if s.Observe != nil {
 		s.Observe(packages)
+	}
+	if s.Detailed != nil {
+		return Result{}, diags.All
 	}
 
 	files, whole, err := render(ctx, packages, s)

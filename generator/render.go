@@ -9,6 +9,7 @@ import (
 	"github.com/kindgen/kindgen/internal/cache"
 	"github.com/kindgen/kindgen/internal/conversion"
 	"github.com/kindgen/kindgen/internal/crdout"
+	"github.com/kindgen/kindgen/internal/examples"
 	"github.com/kindgen/kindgen/internal/gotypes"
 	"github.com/kindgen/kindgen/internal/header"
 	"github.com/kindgen/kindgen/internal/jobs"
@@ -151,15 +152,23 @@ func (w writers) make(ctx context.Context, packages []*model.Package, parts []*p
 				crds, reports := crdout.Jobs(p, out, w.top.YAML)
 				work, one.reports = append(work, crds...), append(one.reports, reports...)
 			}
+			for _, k := range p.Kinds {
+				if k.Resource.Wire != nil && out.Examples != "" {
+					report := &crdout.Report{}
+					work, one.reports = append(work, examples.Job(p, k, out.Examples, w.top.YAML, &report.List)), append(one.reports, report)
+				}
+			}
 			work = append(work, gotypes.Jobs(described(p), out.Has(settings.DeepCopy), w.top.Go)...)
 			work = append(work, conversion.Jobs(p, out.APIs, apis, w.top.Go)...)
 		}
 		owners = append(owners, slices.Repeat([]*part{one}, len(work)-len(owners))...)
 	}
+	jobs.Stage(ctx, "Types and CRDs")
 	files, err := jobs.Run(ctx, work)
 	if err != nil {
 		return err
 	}
+	jobs.Stage(ctx, "Deep copies and clients")
 	made, err := kubegen.Render(ctx, kubegen.API{Packages: packages, Describe: described, Module: w.Module, Output: out, Header: w.top.Go}, wanted)
 	for _, one := range parts {
 		one.files = made[one.Part]

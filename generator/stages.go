@@ -40,6 +40,7 @@ func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed
 		if schemas.Failed[block.Schema.Abs] {
 			whole = false
 		} else if schema, problems := terraform.Open(block, schemas); ok(problems) {
+			schema.Detailed = s.Detailed
 			add(schema, block.Selection)
 		}
 	}

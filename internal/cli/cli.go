@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -39,51 +40,61 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	return int(code)
 }
 
+// options holds the flags that several commands have.
+type options struct {
+	config          string
+	strict, verbose bool
+}
+
 func newRoot() *cobra.Command {
-	var path, base, format string
-	var strict bool
-	runGenerate := func(cmd *cobra.Command, _ []string) error {
-		j := newJob(cmd, path)
-		j.strict = strict
-		return generate(j)
+	o := &options{}
+	with := func(run func(*job) error) func(*cobra.Command, []string) error {
+		return func(cmd *cobra.Command, _ []string) error { return run(newJob(cmd, o)) }
 	}
 	root := &cobra.Command{
-		Use:           "kindgen",
-		Short:         "Generate a Kubernetes API from a Terraform provider's schema or from CRDs",
-		Long:          "kindgen generates Go types, clients and CRDs as gen.hcl describes them.\nWith no command it runs generate.",
-		RunE:          runGenerate,
+		Use:   "kindgen",
+		Short: "Generate a Kubernetes API from a Terraform provider's schema or from CRDs",
+		Long:  "kindgen generates Go types, clients and CRDs as gen.hcl describes them.\nWith no command it runs generate.",
+		Example: `  kindgen init --provider hashicorp/tls@4.3.0   # start a repository
+  go generate ./...                             # generate its API
+  kindgen explain tls_private_key               # see what became of a resource
+  kindgen suggest                               # find hints for gen.hcl`,
+		RunE:          with(generate),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.PersistentFlags().StringVar(&path, "config", "./gen.hcl", "the config `FILE`; paths in it are relative to it")
+	root.PersistentFlags().StringVar(&o.config, "config", "./gen.hcl", "the config `FILE`; paths in it are relative to it")
+	root.PersistentFlags().BoolVar(&o.verbose, "verbose", false, "print every warning, however many there are of its sort")
 
-	generateCmd := &cobra.Command{Use: "generate", Short: "Write the API that gen.hcl describes", Args: cobra.NoArgs, RunE: runGenerate}
+	generateCmd := &cobra.Command{
+		Use: "generate", Short: "Write the API that gen.hcl describes", Args: cobra.NoArgs, RunE: with(generate),
+		Example: "  kindgen generate --strict\n  KINDGEN_CACHE=off kindgen generate --config api/gen.hcl",
+	}
 	for _, cmd := range []*cobra.Command{root, generateCmd} {
-		cmd.Flags().BoolVar(&strict, "strict", false, "treat warnings as errors")
+		cmd.Flags().BoolVar(&o.strict, "strict", false, "treat warnings as errors")
 	}
-	checkCmd := &cobra.Command{
-		Use: "check", Short: "Exit 3 with a diff if the files on disk are not what generate would write", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return check(newJob(cmd, path)) },
-	}
-	diffCmd := &cobra.Command{
-		Use: "diff --base REF", Short: "List the API changes since a git ref, and exit 3 if one is breaking", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			switch {
-			case base == "":
-				return errors.New("--base is needed, such as --base HEAD")
-			case formats[format] == nil:
-				return fmt.Errorf("--format is text, markdown or json, not %q", format)
-			}
-			return diff(newJob(cmd, path), base, formats[format])
+	root.AddCommand(generateCmd, newInit(o), newDiff(o), &cobra.Command{
+		Use: "check", Short: "Exit 3 with a diff if the files on disk are not what generate would write", Args: cobra.NoArgs, RunE: with(check),
+		Example: "  kindgen check   # in CI",
+	}, &cobra.Command{
+		Use: "explain [RESOURCE[.path]]", Short: "List the resources, or show what became of one's fields and why", Args: cobra.MaximumNArgs(1),
+		Example: "  kindgen explain\n  kindgen explain acme_lb_instance\n  kindgen explain acme_lb_instance.listeners.pool",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return runExplain(newJob(cmd, o), strings.Join(args, ""))
 		},
-	}
-	diffCmd.Flags().StringVar(&base, "base", "", "the git `REF` whose committed output is compared with what the inputs give now")
-	diffCmd.Flags().StringVar(&format, "format", "text", "text, markdown or json")
-	versionCmd := &cobra.Command{
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, start string) (words []cobra.Completion, _ cobra.ShellCompDirective) {
+			if len(args) == 0 {
+				words = completions(newJob(cmd, o), start)
+			}
+			return words, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+		},
+	}, &cobra.Command{
+		Use: "suggest", Short: "Print hints to paste: enums, integers, and strings that hold JSON", Args: cobra.NoArgs, RunE: with(runSuggest),
+		Example: "  kindgen suggest > hints.txt   # read it, then: cat hints.txt >> gen.hcl",
+	}, &cobra.Command{
 		Use: "version", Short: "Print kindgen's version", Args: cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "kindgen", version()) },
-	}
-	root.AddCommand(generateCmd, checkCmd, diffCmd, versionCmd)
+	})
 	return root
 }
 

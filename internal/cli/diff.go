@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/spf13/cobra"
 
 	"github.com/kindgen/kindgen/internal/apidiff"
 	"github.com/kindgen/kindgen/internal/gitref"
@@ -15,8 +18,30 @@ import (
 
 var formats = map[string]func([]apidiff.Change) string{"text": apidiff.Text, "markdown": apidiff.Markdown, "json": apidiff.JSON}
 
+func newDiff(o *options) *cobra.Command {
+	var base, format string
+	cmd := &cobra.Command{
+		Use: "diff --base REF", Short: "List the API changes since a git ref, and exit 3 if one is breaking", Args: cobra.NoArgs,
+		Example: "  kindgen diff --base HEAD\n  kindgen diff --base origin/main --format markdown",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			switch {
+			case base == "":
+				return errors.New("--base is needed, such as --base HEAD")
+			case formats[format] == nil:
+				return fmt.Errorf("--format is text, markdown or json, not %q", format)
+			}
+			return diff(newJob(cmd, o), base, formats[format])
+		},
+	}
+	cmd.Flags().StringVar(&base, "base", "", "the git `REF` whose committed output is compared with what the inputs give now")
+	cmd.Flags().StringVar(&format, "format", "text", "text, markdown or json")
+	// The flag is there, so this cannot fail.
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(slices.Sorted(maps.Keys(formats)), cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
 func diff(j *job, base string, format func([]apidiff.Change) string) error {
-	j.Frozen = true
+	j.Frozen, j.Output.Examples = true, ""
 	// The clients follow from the types, and take most of the time.
 	j.Output.Generators = slices.DeleteFunc(j.Output.Generators, func(g settings.Generator) bool { return g != settings.CRDs })
 	if j.failed(j.generate()) {

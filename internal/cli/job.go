@@ -8,6 +8,7 @@ import (
 
 	"github.com/kindgen/kindgen/config"
 	"github.com/kindgen/kindgen/generator"
+	"github.com/kindgen/kindgen/internal/jobs"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/output"
 	"github.com/kindgen/kindgen/internal/settings"
@@ -18,22 +19,24 @@ type job struct {
 	cmd *cobra.Command
 	cfg config.Config
 	*settings.Settings
-	strict bool
+	*options
 
 	// The fields below are set by generate.
 	result generator.Result
 	api    []*model.Package
 }
 
-func newJob(cmd *cobra.Command, path string) *job {
-	cfg, _ := config.Load(path) // Generate reports its diagnostics
-	j := &job{cmd: cmd, cfg: cfg, Settings: settings.Open(settings.Sealed(cfg))}
+func newJob(cmd *cobra.Command, o *options) *job {
+	cfg, _ := config.Load(o.config) // Generate reports its diagnostics
+	j := &job{cmd: cmd, options: o, cfg: cfg, Settings: settings.Open(settings.Sealed(cfg))}
 	j.Observe = func(api []*model.Package) { j.api = api }
 	return j
 }
 
 func (j *job) generate() (diags hcl.Diagnostics) {
-	j.result, diags = generator.Generate(j.cmd.Context(), j.cfg)
+	progress := &jobs.Progress{}
+	defer showProgress(j.cmd.ErrOrStderr(), progress)()
+	j.result, diags = generator.Generate(jobs.WithProgress(j.cmd.Context(), progress), j.cfg)
 	return diags
 }
 
@@ -43,22 +46,6 @@ func (j *job) plan() (*output.Plan, hcl.Diagnostics) {
 		files[i] = model.File(f)
 	}
 	return output.NewPlan(j.Settings, files)
-}
-
-// failed prints the diagnostics, errors last where they will be seen, and reports whether there was one.
-func (j *job) failed(diags hcl.Diagnostics) bool {
-	writer := hcl.NewDiagnosticTextWriter(j.cmd.ErrOrStderr(), j.cfg.Sources(), 0, false)
-	for _, severity := range []hcl.DiagnosticSeverity{hcl.DiagWarning, hcl.DiagError} {
-		for _, d := range diags {
-			if j.strict {
-				d.Severity = hcl.DiagError
-			}
-			if d.Severity == severity {
-				_ = writer.WriteDiagnostic(d) // there is nowhere left to report a failure to print
-			}
-		}
-	}
-	return diags.HasErrors()
 }
 
 // fail prints an error that no line of the config caused.

@@ -70,15 +70,16 @@ func DidYouMean(name string, candidates iter.Seq[string]) string {
 
 // ResourceBlock returns a resource block with one line in it, for a user to paste.
 func ResourceBlock(resource, line string) string {
-	return fmt.Sprintf("  resource %s {\n    %s\n  }", quote(resource), line)
+	return fmt.Sprintf("  resource %s {\n    %s\n  }", Quote(resource), line)
 }
 
 // FieldBlock returns a resource block with one hint for a field, for a user to paste.
 func FieldBlock(resource, label, hint string) string {
-	return ResourceBlock(resource, fmt.Sprintf("field %s { %s }", quote(label), hint))
+	return ResourceBlock(resource, fmt.Sprintf("field %s { %s }", Quote(label), hint))
 }
 
-func quote(s string) []byte { return hclwrite.TokensForValue(cty.StringVal(s)).Bytes() }
+// Quote returns text as gen.hcl spells it.
+func Quote(s string) string { return string(hclwrite.TokensForValue(cty.StringVal(s)).Bytes()) }
 
 // stale is the Extra of an error that says only that a file is not what generate would make it.
 type stale struct{}

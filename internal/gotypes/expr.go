@@ -133,3 +133,13 @@ func (a aliases) element(t *model.Type) *Expr {
 	}
 	return a.expr(t)
 }
+
+func (a aliases) field(f *model.Field) *Expr {
+	if f.Type.Elem == nil && !f.ByValue {
+		return &Expr{Op: Pointer, Elem: a.expr(f.Type)}
+	}
+	return a.expr(f.Type)
+}
+
+// TypeOf spells the Go type of a field.
+func TypeOf(f *model.Field) string { return newAliases("").field(f).String() }

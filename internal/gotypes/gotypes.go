@@ -124,11 +124,11 @@ const OpenTag = `json:"-"`
 func (a aliases) structDecl(s *model.Struct) *Decl {
 	d := &Decl{Name: s.Name, Doc: typeComment(s.Name + " " + s.Doc), Open: s.Open, Markers: ruleMarkers(s.Rules)}
 	for _, f := range s.Fields {
-		m := Member{Name: f.GoName, Type: a.expr(f.Type), Doc: comment(f.Doc()), Markers: fieldMarkers(f)}
+		m := Member{Name: f.GoName, Type: a.field(f), Doc: comment(f.Doc()), Markers: fieldMarkers(f)}
 		// Only what is absent is left out: omitempty would also drop an explicit [] or {}.
 		option := ",omitzero"
-		if f.Type.Elem == nil && !f.ByValue {
-			m.Type, option = &Expr{Op: Pointer, Elem: m.Type}, ",omitempty"
+		if m.Type.Op == Pointer {
+			option = ",omitempty"
 		}
 		if f.Required && (f.Type.Nullable || f.ByValue && f.Type.Elem == nil) {
 			option = ""

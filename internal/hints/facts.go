@@ -61,8 +61,8 @@ func (r *ruler) defaultFact(f *model.Field, related bool) {
 	case value == nil || f.Default != nil:
 	case f.Secret:
 		describe(f, "The provider has a default.")
-	case related || valueProblem(f.Type, value, "") != "" || slices.ContainsFunc(f.Rules, func(rule model.Rule) bool { return r.Refuses(rule, f.Type, value) }):
-		describe(f, "The provider's default is "+spell(value)+".")
+	case related || f.Type.Problem(value, "") != "" || slices.ContainsFunc(f.Rules, func(rule model.Rule) bool { return r.Refuses(rule, f.Type, value) }):
+		describe(f, "The provider's default is "+model.Spell(value)+".")
 	default:
 		f.Default = value
 	}

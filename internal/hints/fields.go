@@ -50,6 +50,7 @@ type walker struct {
 
 func applyFields(r *model.Resource, blocks []*resourceRule, diags *diag.List) {
 	root := place{inSpec: true}
+	r.Traces = map[string]*model.Trace{}
 	for _, block := range blocks {
 		for _, rule := range block.fields {
 			root.cursors = append(root.cursors, cursor{rule, rule.Path.Start()})
@@ -85,6 +86,8 @@ type match struct {
 	resource string
 	path     []string
 	rules    []*fieldRule
+	// trace is set if there are any.
+	trace *model.Trace
 }
 
 func (m match) subject() string { return fmt.Sprintf("%q of %s", fieldpath.Label(m.path), m.resource) }
@@ -108,6 +111,9 @@ func last[T any](m match, key func(*fieldRule) *model.Given[T], check func(*fiel
 			found = given
 		}
 	}
+	if found != nil {
+		m.trace.Hints = append(m.trace.Hints, found.Range)
+	}
 	return found
 }
 
@@ -122,6 +128,12 @@ func (w *walker) field(f *model.Field, above place) (open, omit bool) {
 			c.rule.matched = true
 			m.rules = append(m.rules, c.rule)
 		}
+	}
+
+	if len(m.rules) > 0 {
+		m.trace = &model.Trace{Path: m.path, Source: f.Type.String()}
+		w.resource.Traces[fieldpath.Label(m.path)] = m.trace
+		defer func() { m.trace.Omitted = omit }()
 	}
 
 	if w.resource.Published != nil {

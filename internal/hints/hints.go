@@ -29,7 +29,11 @@ func Apply(resources []*model.Resource, blocks []*settings.Resource, known []str
 				matching = append(matching, rule)
 			}
 		}
-		applyFields(r, matching, &diags)
+		if r.Sketch {
+			known = nil
+		} else {
+			applyFields(r, matching, &diags)
+		}
 	}
 	if known != nil {
 		for _, rule := range rules {
@@ -57,13 +61,21 @@ func newResourceRule(block *settings.Resource, diags *diag.List) *resourceRule {
 
 func (rule *resourceRule) apply(r *model.Resource) {
 	rule.matched = append(rule.matched, r)
+	written := []*hcl.Range{
+		rangeOf(rule.Group), rangeOf(rule.Kind), rangeOf(rule.Plural), rangeOf(rule.ShortNames),
+		rangeOf(rule.Categories), rangeOf(rule.Version), rangeOf(rule.Scope), rangeOf(rule.TrimPrefix),
+	}
+	for _, v := range rule.Validations {
+		written = append(written, &v.Range)
+	}
 	if r.Published != nil {
-		rule.refuse(r.Name, rangeOf(rule.Group), rangeOf(rule.Kind), rangeOf(rule.Plural), rangeOf(rule.ShortNames),
-			rangeOf(rule.Categories), rangeOf(rule.Version), rangeOf(rule.Scope), rangeOf(rule.TrimPrefix))
-		for _, v := range rule.Validations {
-			rule.refuse(r.Name, &v.Range)
-		}
+		rule.refuse(r.Name, written...)
 		return
+	}
+	for _, at := range written {
+		if at != nil {
+			r.Hints = append(r.Hints, *at)
+		}
 	}
 	override(&r.GivenGroup, rule.Group)
 	override(&r.GivenKind, rule.Kind)

@@ -51,7 +51,7 @@ func (w *walker) limit(s *model.Struct, inSpec bool) {
 			if f.IsSecretRef() {
 				return inASecret
 			}
-			return valueProblem(f.Type, value, "the default")
+			return f.Type.Problem(value, "the default")
 		})
 		if f.Default = given.Or(nil); given != nil {
 			w.defaults[f] = &given.Range
@@ -85,7 +85,7 @@ func (c constrainer) bounds() {
 		if problem == "" && leaf.Form != model.Number && bound != math.Trunc(bound) {
 			return "it is " + c.Type.String() + ". Write a whole number."
 		}
-		return cmp.Or(problem, rangeProblem(leaf.Limits, bound, "the bound"))
+		return cmp.Or(problem, leaf.Limits.RangeProblem(bound, "the bound"))
 	}
 	if least := constraint(c, func(r *fieldRule) *model.Given[float64] { return r.Minimum }, check); least != nil {
 		c.change(func(t *model.Type) { t.Limits.Minimum, leaf = &least.Value, t })
@@ -119,7 +119,7 @@ func (c constrainer) enum() {
 	given := constraint(c, func(r *fieldRule) *model.Given[[]any] { return r.Enum }, func(values []any) string {
 		problem := c.leafIs("a scalar", model.Scalars...)
 		for _, value := range values {
-			problem = cmp.Or(problem, valueProblem(c.Type.Leaf(), value, "the value "+spell(value)))
+			problem = cmp.Or(problem, c.Type.Leaf().Problem(value, "the value "+model.Spell(value)))
 		}
 		return problem
 	})
@@ -171,7 +171,7 @@ func (c constrainer) keys() {
 		for _, name := range names {
 			switch key := t.Elem.Struct.Field(name); {
 			case key == nil:
-				return fmt.Sprintf("its items have no member %q.%s", name, memberAdvice(name, t.Elem.Struct))
+				return fmt.Sprintf("its items have no member %q.%s", name, t.Elem.Struct.Advice(name))
 			case !key.Type.IsScalar() || key.Secret || !key.Settable:
 				return fmt.Sprintf("a key is a scalar in spec that is not secret, and %q is not. Name another member.", name)
 			}

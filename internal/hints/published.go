@@ -40,7 +40,7 @@ func (w *walker) published(f *model.Field, m match, at place) (omit bool) {
 		if t == nil {
 			return fmt.Sprintf("it is %s, and the Go type for %s would not carry the same JSON. Write a type that does, such as any; a narrower one needs a label with no pattern.", f.Type, hint)
 		}
-		result = t
+		result, m.trace.Retyped = t, true
 		return ""
 	})
 	f.Type = result

@@ -18,7 +18,7 @@ func applyType(f *model.Field, m match) {
 		if f.Type.Form == model.Object && t.IsSequence() && f.Required {
 			t.MinItems = 1
 		}
-		result = t
+		result, m.trace.Retyped = t, true
 		return ""
 	})
 	f.Type = result

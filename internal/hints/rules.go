@@ -88,6 +88,9 @@ func (r *ruler) field(l *level, f *model.Field) {
 		return
 	}
 	for _, block := range c.rules {
+		for _, v := range block.Validations {
+			c.trace.Hints = append(c.trace.Hints, v.Range)
+		}
 		r.validate(&block.tally, block.Validations, c.subject(), r.Type(f), &level{Place: l.Place, inSpec: c.inSpec}, &f.Rules)
 	}
 	add, cost, problem := r.immutability(l, f)
@@ -143,18 +146,13 @@ func (r *ruler) checkDefault(_ *level, f *model.Field) {
 				r.diags.Errorf(r.defaults[f], "Default breaks a rule", "The default of %s breaks the rule %q of %s. Change one of the two.", r.constrained[f].subject(), rule.Text, path)
 			}
 		}
-		members, _ := value.(map[string]any)
-		for _, member := range t.Members() {
-			if below, ok := members[member.Name]; ok && t.Elem == nil {
-				check(path+"."+member.Name, member.Type, member.Rules, below)
+		t.Visit(value, func(member *model.Field, t *model.Type, below any) {
+			if member == nil {
+				check(path, t, nil, below)
+			} else {
+				check(path+"."+member.Name, t, member.Rules, below)
 			}
-		}
-		if t.Elem != nil {
-			t.Convert(value, nil, func(elem *model.Type, item any) any {
-				check(path, elem, nil, item)
-				return item
-			})
-		}
+		})
 	}
 	if r.defaults[f] != nil {
 		check(fieldpath.Label(r.constrained[f].path), f.Type, f.Rules, f.Default)

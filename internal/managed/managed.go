@@ -119,7 +119,7 @@ func (b *builder) parameters(s *model.Struct) *model.Struct {
 			continue
 		}
 		f := *source
-		f.Default = withJSONNames(f.Type, f.Default)
+		f.Default = WithJSONNames(f.Type, f.Default)
 		if held := f.Type.Leaf().Struct; held != nil {
 			f.Type = f.Type.WithStruct(b.parameters(held))
 			f.Type.Keys = nil
@@ -134,8 +134,9 @@ func (b *builder) parameters(s *model.Struct) *model.Struct {
 	return out
 }
 
-func withJSONNames(t *model.Type, value any) any {
-	return t.Convert(value, func(f *model.Field) string { return f.JSONName }, withJSONNames)
+// WithJSONNames returns a value that has the source's names as spec has it.
+func WithJSONNames(t *model.Type, value any) any {
+	return t.Convert(value, func(f *model.Field) string { return f.JSONName }, WithJSONNames)
 }
 
 // observation returns the part of s that is not secret, with nothing in it that could refuse a provider's value.

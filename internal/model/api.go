@@ -25,6 +25,11 @@ type Resource struct {
 	Provider Provider
 	// HasFacts says that its fields may have Facts.
 	HasFacts bool
+	// Sketch says that its fields were not read, since only its names are needed.
+	Sketch bool
+	// Hints holds the places of the resource keys that applied, and Traces what became of the fields that hints name, by label.
+	Hints  []hcl.Range
+	Traces map[string]*Trace
 
 	Domain string
 	// GroupByFirstWord takes the group from the name's second word, the first after the provider's.
@@ -36,6 +41,15 @@ type Resource struct {
 
 	// Overrides from gen.hcl.
 	GivenGroup, GivenKind, GivenPlural, TrimPrefix *Given[string]
+}
+
+// Trace is what hints did to the field at one path.
+type Trace struct {
+	Path []string
+	// Source spells the type that it had before.
+	Source           string
+	Hints            []hcl.Range
+	Retyped, Omitted bool
 }
 
 // Published is what an existing CRD says about one of its versions.

@@ -78,6 +78,9 @@ func NewPlan(s *settings.Settings, files []model.File) (*Plan, hcl.Diagnostics) 
 		p.findStale(s.Output.APIs, ".go")
 		p.findStale(s.Output.Client, ".go")
 		p.findStale(s.Output.CRDs, ".yaml")
+		if s.Output.Examples != "" {
+			p.findStale(s.Output.Examples, ".yaml")
+		}
 	}
 	return p.Plan, p.All
 }

@@ -2,8 +2,10 @@
 package settings
 
 import (
+	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,6 +47,8 @@ type Settings struct {
 	// Frozen forbids refreshing a schema, and Observe is shown the API once it is laid out. The command line sets them.
 	Frozen  bool
 	Observe func([]*model.Package)
+	// Detailed makes a run stop there, and says which resources of a provider need their fields.
+	Detailed func(resource string) bool
 	// Cache, which the command line sets too, takes out of a result the files that are on disk already.
 	Cache *cache.Cache
 }
@@ -61,6 +65,20 @@ type Module struct {
 	Dir string
 	// Path is the module's import path.
 	Path string
+}
+
+// ModuleRoot returns the nearest folder at or above dir that has a go.mod, or nothing.
+func ModuleRoot(dir string) string {
+	for {
+		if info, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil && !info.IsDir() {
+			return dir
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return ""
+		}
+		dir = parent
+	}
 }
 
 // Import returns the import path of a folder in the module.
@@ -114,6 +132,12 @@ const (
 	Conflicts Fact = "conflicts"
 	Immutable Fact = "immutable"
 	Defaults  Fact = "defaults"
+)
+
+// PinSource and PinVersion match what a Pin can have.
+var (
+	PinSource  = regexp.MustCompile(`^([\w.:-]+/)?[\w-]+/[\w-]+$`)
+	PinVersion = regexp.MustCompile(`^(= *)?[0-9]+\.[0-9]+\.[0-9]+(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$`)
 )
 
 // Pin is an entry of required_providers.
@@ -200,8 +224,10 @@ const (
 // Output is the output block. Its folders are paths in the module.
 type Output struct {
 	APIs, Client, CRDs string
-	Generators         []Generator
-	MaxCRDBytes        int
+	// Examples is empty if there are to be none.
+	Examples    string
+	Generators  []Generator
+	MaxCRDBytes int
 	// Header is the text of the user's header file.
 	Header string
 }

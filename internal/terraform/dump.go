@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -114,4 +115,24 @@ func (d *dump) provider(name string) (*providerDump, string) {
 	default:
 		return nil, fmt.Sprintf("has several providers called %q, %q; write more of the address as the label, such as provider %q.", name, found, found[0])
 	}
+}
+
+// Providers returns the resources of each provider in a schema file, or in text in its place, by the label for its block.
+func Providers(path string, text []byte) (map[string][]string, error) {
+	d, err := readDump(path, text)
+	if err != nil {
+		return nil, fmt.Errorf("%w. %s%s", err, howToDump, filepath.Base(path))
+	}
+	all := map[string][]string{}
+	for address := range d.Providers {
+		parts := strings.Split(address, "/")
+		for i := range parts {
+			label := strings.Join(parts[len(parts)-1-i:], "/")
+			if p, _ := d.provider(label); p != nil {
+				all[label] = slices.Sorted(maps.Keys(p.Resources))
+				break
+			}
+		}
+	}
+	return all, nil
 }

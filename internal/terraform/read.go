@@ -21,6 +21,9 @@ const howToDump = "Write it with: terraform providers schema -json > "
 
 // Schema is one provider's part of a schema file.
 type Schema struct {
+	// Detailed, if set, says which resources to decode. The others are sketches.
+	Detailed func(name string) bool
+
 	block     *settings.Provider
 	provider  model.Provider
 	resources map[string]json.RawMessage
@@ -74,7 +77,11 @@ func (s *Schema) Resources(ctx context.Context, names []string) ([]*model.Resour
 }
 
 func (s *Schema) resource(name string) (*model.Resource, error) {
-	schema, err := decode(s.resources[name])
+	raw, sketch := s.resources[name], s.Detailed != nil && !s.Detailed(name)
+	if sketch {
+		raw = json.RawMessage("{}")
+	}
+	schema, err := decode(raw)
 	if err != nil {
 		return nil, err
 	}
@@ -95,6 +102,7 @@ func (s *Schema) resource(name string) (*model.Resource, error) {
 		applyFacts(body, "", s.facts.Resources[name], s.block.Go.Wanted)
 	}
 	return &model.Resource{
+		Sketch:           sketch,
 		HasFacts:         s.facts != nil,
 		Name:             name,
 		Description:      schema.Block.Description,

@@ -118,6 +118,11 @@ func decodeDocument(text []byte) (d document, err error) {
 	return d, err
 }
 
+// Dump returns a schema file for a pin.
+func Dump(ctx context.Context, pin *settings.Pin) ([]byte, error) {
+	return refreshed(ctx, &settings.Provider{Pin: pin}, []byte{})
+}
+
 // refreshed returns the schema file with the provider's part dumped anew.
 // The file's other providers stay; current is its text if this run has changed it already.
 func refreshed(ctx context.Context, p *settings.Provider, current []byte) ([]byte, error) {

@@ -1,4 +1,4 @@
-package hints
+package model
 
 import (
 	"cmp"
@@ -11,32 +11,32 @@ import (
 	"unicode/utf8"
 
 	"github.com/kindgen/kindgen/internal/diag"
-	"github.com/kindgen/kindgen/internal/model"
 )
 
-func spell(value any) string {
+// Spell returns a value as JSON.
+func Spell(value any) string {
 	text, _ := json.Marshal(value) // it came from gen.hcl or from JSON
 	return string(text)
 }
 
-// valueProblem says why a server would refuse a JSON value, with the source's names, for a type. It calls the value what.
-func valueProblem(t *model.Type, value any, what string) string {
-	takes := func(forms ...model.Form) bool { return slices.Contains(forms, t.Form) }
+// Problem says why a server would refuse a JSON value, with the source's names, for a type. It calls the value what.
+func (t *Type) Problem(value any, what string) string {
+	takes := func(forms ...Form) bool { return slices.Contains(forms, t.Form) }
 	switch v := value.(type) {
 	case bool:
-		if takes(model.Bool) {
+		if takes(Bool) {
 			return enumProblem(t, value, what)
 		}
 	case int64:
-		if takes(model.Number, model.Int, model.Int32, model.IntOrString, model.Quantity) {
-			return cmp.Or(rangeProblem(t.Limits, float64(v), what), enumProblem(t, value, what))
+		if takes(Number, Int, Int32, IntOrString, Quantity) {
+			return cmp.Or(t.Limits.RangeProblem(float64(v), what), enumProblem(t, value, what))
 		}
 	case float64:
-		if takes(model.Number) {
-			return cmp.Or(rangeProblem(t.Limits, v, what), enumProblem(t, value, what))
+		if takes(Number) {
+			return cmp.Or(t.Limits.RangeProblem(v, what), enumProblem(t, value, what))
 		}
 	case string:
-		if takes(model.String, model.IntOrString, model.Quantity, model.Duration, model.Time) {
+		if takes(String, IntOrString, Quantity, Duration, Time) {
 			return cmp.Or(textProblem(t, v, what), enumProblem(t, value, what))
 		}
 	case []any:
@@ -44,38 +44,39 @@ func valueProblem(t *model.Type, value any, what string) string {
 			return cmp.Or(countProblem(t, len(v), what), itemsProblem(t, v, what))
 		}
 	case map[string]any:
-		if takes(model.Map, model.Object) {
+		if takes(Map, Object) {
 			return cmp.Or(countProblem(t, len(v), what), entriesProblem(t, v, what))
 		}
 	}
-	if takes(model.Any) && value != nil {
+	if takes(Any) && value != nil {
 		return ""
 	}
 	return fmt.Sprintf("%s is not of the type %s. Write a value that is.", what, t)
 }
 
-func rangeProblem(limits model.Limits, n float64, what string) string {
+// RangeProblem says why a number is out of bounds, or returns nothing.
+func (l Limits) RangeProblem(n float64, what string) string {
 	switch {
-	case limits.Minimum != nil && n < *limits.Minimum:
-		return fmt.Sprintf("%s is below the minimum, %s. Write at least that.", what, spell(*limits.Minimum))
-	case limits.Maximum != nil && n > *limits.Maximum:
-		return fmt.Sprintf("%s is above the maximum, %s. Write at most that.", what, spell(*limits.Maximum))
+	case l.Minimum != nil && n < *l.Minimum:
+		return fmt.Sprintf("%s is below the minimum, %s. Write at least that.", what, Spell(*l.Minimum))
+	case l.Maximum != nil && n > *l.Maximum:
+		return fmt.Sprintf("%s is above the maximum, %s. Write at most that.", what, Spell(*l.Maximum))
 	default:
 		return ""
 	}
 }
 
-func enumProblem(t *model.Type, value any, what string) string {
+func enumProblem(t *Type, value any, what string) string {
 	if len(t.Limits.Values) > 0 && !slices.Contains(t.Limits.Values, value) {
-		return fmt.Sprintf("%s is not in the enum. Write one of %s.", what, spell(t.Limits.Values))
+		return fmt.Sprintf("%s is not in the enum. Write one of %s.", what, Spell(t.Limits.Values))
 	}
 	return ""
 }
 
-func textProblem(t *model.Type, text, what string) string {
+func textProblem(t *Type, text, what string) string {
 	length := int64(utf8.RuneCountInString(text))
 	matches, _ := regexp.MatchString(t.Limits.Pattern, text) // config has compiled it
-	if _, err := time.Parse(time.RFC3339, text); t.Form == model.Time && err != nil {
+	if _, err := time.Parse(time.RFC3339, text); t.Form == Time && err != nil {
 		matches = false
 	}
 	switch {
@@ -90,24 +91,24 @@ func textProblem(t *model.Type, text, what string) string {
 	}
 }
 
-func countProblem(t *model.Type, n int, what string) string {
+func countProblem(t *Type, n int, what string) string {
 	if int64(n) < t.MinItems || t.MaxItems != nil && int64(n) > *t.MaxItems {
 		return fmt.Sprintf("%s has %d items, which the limits on its items rule out. Write as many as they allow.", what, n)
 	}
 	return ""
 }
 
-func itemsProblem(t *model.Type, items []any, what string) string {
+func itemsProblem(t *Type, items []any, what string) string {
 	seen := map[string]bool{}
 	for i, item := range items {
-		if problem := valueProblem(t.Elem, item, fmt.Sprintf("%s[%d]", what, i)); problem != "" {
+		if problem := t.Elem.Problem(item, fmt.Sprintf("%s[%d]", what, i)); problem != "" {
 			return problem
 		}
-		identity := spell(item)
+		identity := Spell(item)
 		if members, ok := item.(map[string]any); ok && len(t.Keys) > 0 {
 			identity = ""
 			for _, key := range t.Keys {
-				identity += spell(members[key]) + ","
+				identity += Spell(members[key]) + ","
 			}
 		}
 		if seen[identity] && t.ListType() != "" {
@@ -118,7 +119,7 @@ func itemsProblem(t *model.Type, items []any, what string) string {
 	return ""
 }
 
-func entriesProblem(t *model.Type, entries map[string]any, what string) string {
+func entriesProblem(t *Type, entries map[string]any, what string) string {
 	if t.Elem == nil && t.Struct == nil {
 		return ""
 	}
@@ -127,11 +128,11 @@ func entriesProblem(t *model.Type, entries map[string]any, what string) string {
 		if of == nil {
 			f := t.Struct.Field(key)
 			if f == nil || !f.Settable || f.IsSecretRef() {
-				return fmt.Sprintf("%s has %q, which is no member that spec holds as a value.%s", what, key, memberAdvice(key, t.Struct))
+				return fmt.Sprintf("%s has %q, which is no member that spec holds as a value.%s", what, key, t.Struct.Advice(key))
 			}
 			of = f.Type
 		}
-		if problem := valueProblem(of, entries[key], what+"."+key); problem != "" {
+		if problem := of.Problem(entries[key], what+"."+key); problem != "" {
 			return problem
 		}
 	}
@@ -146,7 +147,8 @@ func entriesProblem(t *model.Type, entries map[string]any, what string) string {
 	return ""
 }
 
-func memberAdvice(name string, s *model.Struct) string {
+// Advice returns a sentence, after a space, for a name that is of no use in the struct.
+func (s *Struct) Advice(name string) string {
 	var names []string
 	for _, f := range s.Fields {
 		if f.Name != name {
@@ -154,4 +156,22 @@ func memberAdvice(name string, s *model.Struct) string {
 		}
 	}
 	return cmp.Or(diag.DidYouMean(name, slices.Values(names)), " Write the source's own names.")
+}
+
+// Visit calls visit for each item or member of a JSON value of type t, which has the source's names. An item has no field.
+func (t *Type) Visit(value any, visit func(*Field, *Type, any)) {
+	items, _ := value.([]any)
+	entries, _ := value.(map[string]any)
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		if t.Elem != nil {
+			items = append(items, entries[key])
+		} else if t.Struct != nil && t.Struct.Field(key) != nil {
+			visit(t.Struct.Field(key), t.Struct.Field(key).Type, entries[key])
+		}
+	}
+	for _, item := range items {
+		if t.Elem != nil {
+			visit(nil, t.Elem, item)
+		}
+	}
 }

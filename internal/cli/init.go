@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/mod/module"
+
+	"github.com/kindgen/kindgen/internal/naming"
+	"github.com/kindgen/kindgen/internal/output"
+	"github.com/kindgen/kindgen/internal/scaffold"
+	"github.com/kindgen/kindgen/internal/settings"
+)
+
+func newInit(o *options) *cobra.Command {
+	var r scaffold.Request
+	var provider string
+	cmd := &cobra.Command{
+		Use: "init", Short: "Start a repository from a schema, a provider's name or CRDs", Args: cobra.NoArgs,
+		Long: "Writes gen.hcl, generate.go, renovate.json, a workflow, and go.mod if there is none. It overwrites nothing.",
+		Example: `  kindgen init --provider hashicorp/tls@4.3.0 --domain tls.example.com
+  kindgen init --schema schema.json --module example.com/provider-acme
+  kindgen init --crds ./crds`,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			r.Config = o.config
+			if err := complete(&r, provider); err != nil {
+				return err
+			}
+			return start(&job{cmd: cmd, options: o}, r)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&r.Schema, "schema", "", "the `FILE` that terraform providers schema -json printed")
+	flags.StringVar(&provider, "provider", "", "a provider as `SOURCE@VERSION`, whose schema tofu or terraform dumps")
+	flags.StringVar(&r.CRDs, "crds", "", "the `PATH` of a file or folder of CRDs")
+	flags.StringVar(&r.Domain, "domain", "", "the `DOMAIN` that API groups end in (default PROVIDER.example.com)")
+	flags.StringVar(&r.Module, "module", "", "the module `PATH` for a new go.mod (default example.com/FOLDER)")
+	cmd.MarkFlagsOneRequired("schema", "provider", "crds")
+	cmd.MarkFlagsMutuallyExclusive("schema", "provider", "crds")
+	cmd.MarkFlagsMutuallyExclusive("domain", "crds")
+	return cmd
+}
+
+// complete checks the flags, and makes the paths in a request absolute.
+func complete(r *scaffold.Request, provider string) (err error) {
+	if source, version, _ := strings.Cut(provider, "@"); r.Schema+r.CRDs == "" {
+		r.Pin = &settings.Pin{Name: strings.ToLower(path.Base(source)), Source: source, Version: strings.TrimPrefix(version, "v")}
+		if !settings.PinSource.MatchString(source) || !settings.PinVersion.MatchString(r.Pin.Version) {
+			return fmt.Errorf("--provider takes a source and an exact version, such as hashicorp/tls@4.3.0, not %q", provider)
+		}
+	}
+	if problem := naming.DomainProblem(r.Domain); r.Domain != "" && problem != "" {
+		return fmt.Errorf("--domain %q cannot be used. %s", r.Domain, problem)
+	}
+	if r.Module != "" && module.CheckImportPath(r.Module) != nil {
+		return fmt.Errorf("--module takes an import path, such as example.com/acme, not %q", r.Module)
+	}
+	for _, name := range []*string{&r.Config, &r.Schema, &r.CRDs} {
+		if *name != "" && err == nil {
+			*name, err = filepath.Abs(*name)
+		}
+	}
+	return err
+}
+
+func start(j *job, r scaffold.Request) error {
+	if _, err := os.Lstat(r.Config); !errors.Is(err, os.ErrNotExist) {
+		return j.fail("Already started", "%s exists, and init overwrites nothing. Edit it, or name another with --config.", j.config)
+	}
+	repo, err := scaffold.New(j.cmd.Context(), r)
+	var kept []string
+	if err == nil {
+		kept, err = output.Create(repo.Dir, repo.Files)
+	}
+	if err != nil {
+		return j.fail("Cannot start a repository", "%s.", strings.TrimSuffix(err.Error(), "."))
+	}
+	out, next := j.cmd.OutOrStdout(), append(repo.Commands, "go generate ./...", "go build ./...")
+	for _, f := range repo.Files {
+		switch {
+		case !slices.Contains(kept, f.Path):
+			fmt.Fprintln(out, "wrote", f.Path)
+		case path.Base(f.Path) == "generate.go":
+			fmt.Fprintln(out, "kept ", f.Path, "(it needs the line //go:generate go tool kindgen)")
+			next = append(repo.Commands, "go mod tidy", "go generate ./...", "go mod tidy", "go build ./...")
+		default:
+			fmt.Fprintln(out, "kept ", f.Path)
+		}
+	}
+	where := ""
+	if here, _ := os.Getwd(); here != repo.Dir {
+		where = ", in " + repo.Dir
+	}
+	fmt.Fprintf(out, "\nNext%s:\n\n  %s\n", where, strings.Join(next, "\n  "))
+	return nil
+}
