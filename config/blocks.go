@@ -71,20 +71,21 @@ func (d *decoder) crds(block *hcl.Block) {
 
 func (d *decoder) resource(block *hcl.Block) {
 	b := d.open(block.Body,
-		[]string{"group", "kind", "plural", "short_names", "categories", "scope", "api_version", "trim_prefix"},
+		[]string{"group", "kind", "plural", "short_names", "categories", "scope", "api_version", "trim_prefix", "external_name"},
 		hcl.BlockHeaderSchema{Type: "field", LabelNames: []string{"path"}}, validationSchema,
 	)
 	r := &settings.Resource{
-		Label:       settings.Glob{Text: block.Labels[0], Range: block.LabelRanges[0]},
-		Group:       b.text("group", naming.GroupProblem),
-		Kind:        b.text("kind", validKind),
-		Plural:      b.text("plural", validResourceName),
-		ShortNames:  b.set("short_names", validResourceName),
-		Categories:  b.set("categories", validResourceName),
-		Scope:       b.text("scope", validScope),
-		Version:     b.text("api_version", validVersion),
-		TrimPrefix:  b.text("trim_prefix", nil),
-		Validations: b.validations(),
+		Label:        settings.Glob{Text: block.Labels[0], Range: block.LabelRanges[0]},
+		Group:        b.text("group", naming.GroupProblem),
+		Kind:         b.text("kind", validKind),
+		Plural:       b.text("plural", validResourceName),
+		ShortNames:   b.set("short_names", validResourceName),
+		Categories:   b.set("categories", validResourceName),
+		Scope:        b.text("scope", validScope),
+		Version:      b.text("api_version", validVersion),
+		TrimPrefix:   b.text("trim_prefix", nil),
+		ExternalName: b.externalName(),
+		Validations:  b.validations(),
 	}
 	for _, field := range b.Blocks.OfType("field") {
 		if f := d.field(field); f != nil {
@@ -100,7 +101,7 @@ func (d *decoder) resource(block *hcl.Block) {
 
 func (d *decoder) field(block *hcl.Block) *settings.Field {
 	keys := []string{"type", "name", "go_name", "type_name", "go_type", "omit", "required", "settable", "sensitive", "description"}
-	b := d.open(block.Body, append(keys, constraintKeys...), validationSchema)
+	b := d.open(block.Body, append(keys, laterKeys...), validationSchema)
 	f := &settings.Field{
 		Range:       block.LabelRanges[0],
 		JSONName:    b.text("name", validJSONName),

@@ -83,8 +83,10 @@ func (d *decoder) file(body hcl.Body) {
 		hcl.BlockHeaderSchema{Type: "terraform"},
 		hcl.BlockHeaderSchema{Type: "naming"},
 		hcl.BlockHeaderSchema{Type: "output"},
+		hcl.BlockHeaderSchema{Type: "crossplane"},
 	)
 	d.s.Partial = !top.clean
+	d.crossplane(top)
 	for _, block := range top.Blocks {
 		switch block.Type {
 		case "provider":

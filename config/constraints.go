@@ -45,7 +45,8 @@ func (b body) constraints() settings.Constraints {
 		Column:      b.column(),
 		Validations: b.validations(),
 	}
-	for _, key := range constraintKeys {
+	b.managed(&c)
+	for _, key := range laterKeys {
 		if attr := b.Attributes[key]; attr != nil {
 			c.Written = append(c.Written, &attr.Range)
 		}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,6 +37,8 @@ func (d *decoder) output(block hcl.Body) {
 		APIs:        d.goFolder(apis, "apis"),
 		Client:      d.goFolder(client, "client"),
 		CRDs:        d.folder(b.text("crds", nil), "config/crd/bases"),
+		Command:     d.inModule(filepath.Join(d.dir, "cmd", "provider")),
+		Package:     d.inModule(filepath.Join(d.dir, "package")),
 		MaxCRDBytes: b.integer("max_crd_bytes", 1, mostMaxCRDBytes).Or(defaultMaxCRDBytes),
 	}
 	if out.APIs != "" && out.Client != "" && (within(out.APIs, out.Client) || out.APIs == out.Client) {

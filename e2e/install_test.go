@@ -10,12 +10,12 @@ import (
 	. "github.com/kindgen/kindgen/internal/testkit"
 )
 
-// readmeScript returns the commands that the README gives after a comment with this name.
-func readmeScript(t *testing.T, name string) string {
+// docScript returns the commands that a page gives after a comment with this name.
+func docScript(t *testing.T, page, name string) string {
 	t.Helper()
-	m := regexp.MustCompile("(?s)<!-- " + name + " -->\n```sh\n(.*?)```").FindStringSubmatch(checkout(t, "..").Read("README.md"))
+	m := regexp.MustCompile("(?s)<!-- " + name + " -->\n```sh\n(.*?)```").FindStringSubmatch(checkout(t, "..").Read(page))
 	if m == nil {
-		t.Fatalf("the README has no commands marked %q", name)
+		t.Fatalf("%s has no commands marked %q", page, name)
 	}
 	return m[1]
 }
@@ -40,7 +40,7 @@ func TestInstallsAsTheReadmeSays(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p, home := exampleInputs(Project{T: t, Dir: t.TempDir()}), t.TempDir()
 			p.Write("generate.go", "package acme\n\n//go:generate "+generate+"\n")
-			script := "go mod init example.com/outside\n" + readmeScript(t, name) + readmeScript(t, "generate") + "go build ./...\n"
+			script := "go mod init example.com/outside\n" + docScript(t, "README.md", name) + docScript(t, "README.md", "generate") + "go build ./...\n"
 			out := run(p, "KINDGEN="+repo.Dir, "GOBIN="+home, "PATH="+home+string(filepath.ListSeparator)+os.Getenv("PATH"),
 				"GIT_CONFIG_GLOBAL="+filepath.Join(home, "gitconfig"), "sh", "-ec", script)
 			Contains(t, out, "files written")

@@ -26,7 +26,9 @@ func newModule(t testing.TB) Project {
 	file, err := modfile.Parse("go.mod", []byte(here.Read("go.mod")), nil)
 	Must(t, err)
 	for _, r := range file.Replace {
-		Must(t, file.AddReplace(r.Old.Path, "", here.Path(r.New.Path), ""))
+		if r.New.Version == "" {
+			Must(t, file.AddReplace(r.Old.Path, "", here.Path(r.New.Path), ""))
+		}
 	}
 	Must(t, file.AddRequire(file.Module.Mod.Path, "v0.0.0"))
 	Must(t, file.AddReplace(file.Module.Mod.Path, "", here.Dir, ""))

@@ -130,11 +130,13 @@ func TestOpenStack(t *testing.T) {
 		t.Fatalf("found only %q", integers)
 	}
 	for _, facts := range []string{"", allFacts} {
-		p.Write("gen.hcl", openstackConfig(facts))
+		p.Write("gen.hcl", openstackConfig(facts)+withExamples)
 		p.Generate()
 		vetInProcess(p)
 		crds, kinds, rules := p.CRDs(), p.Kinds(), 0
-		Must(t, ownServer(t).Install(t.Context(), crds))
+		s := ownServer(t)
+		Must(t, s.Install(t.Context(), crds))
+		takesExamples(p, s)
 		for _, name := range p.Glob("config/crd/bases/*") {
 			rules += strings.Count(p.Read(name), "- rule: ")
 		}
@@ -146,6 +148,7 @@ func TestOpenStack(t *testing.T) {
 			}
 		}
 	}
+	measureSuggestions(p, integers)
 }
 
 // BenchmarkFacts generates openstack from files that are up to date, with its facts and from the schema alone.

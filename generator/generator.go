@@ -12,6 +12,7 @@ import (
 	"github.com/kindgen/kindgen/config"
 	"github.com/kindgen/kindgen/internal/cache"
 	"github.com/kindgen/kindgen/internal/crdin"
+	"github.com/kindgen/kindgen/internal/crossplane"
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/header"
 	"github.com/kindgen/kindgen/internal/hints"
@@ -91,15 +92,19 @@ func Generate(ctx context.Context, cfg config.Config) (Result, hcl.Diagnostics) 
 	for _, p := range packages {
 		managed.Build(p)
 		warnIfLarge(p, &diags)
+		if s.Crossplane != nil {
+			crossplane.Extend(p)
+		}
 	}
+	reconciled := crossplane.Kinds(packages, &diags)
 	if s.Observe != nil {
 		s.Observe(packages)
 	}
-	if s.Detailed != nil {
+	if s.Detailed != nil || diags.All.HasErrors() {
 		return Result{}, diags.All
 	}
 
-	files, whole, err := render(ctx, packages, s)
+	files, whole, err := render(ctx, packages, reconciled, s)
 	if err != nil {
 		diags.Errorf(nil, "Cannot generate", "%v.", err)
 	} else {

@@ -5,10 +5,12 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kindgen/kindgen/internal/cache"
 	"github.com/kindgen/kindgen/internal/crdin"
+	"github.com/kindgen/kindgen/internal/crossplane"
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/goprovider"
 	"github.com/kindgen/kindgen/internal/settings"
@@ -41,7 +43,8 @@ func inputsKey(s *settings.Settings) (key cache.Key, ok bool) {
 	if s.Cache == nil || s.Problems.HasErrors() {
 		return key, false
 	}
-	texts := []string{expansions(s, "*")}
+	_, configured := crossplane.ConfigurePath(s)
+	texts := []string{expansions(s, "*"), strconv.FormatBool(configured)}
 	for name, file := range s.Files {
 		texts = append(texts, name, string(file.Bytes))
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/kindgen/kindgen/internal/cache"
 	"github.com/kindgen/kindgen/internal/conversion"
 	"github.com/kindgen/kindgen/internal/crdout"
+	"github.com/kindgen/kindgen/internal/crossplane"
 	"github.com/kindgen/kindgen/internal/examples"
 	"github.com/kindgen/kindgen/internal/gotypes"
 	"github.com/kindgen/kindgen/internal/header"
@@ -71,7 +72,7 @@ func reuse(ctx context.Context, parts []*part, s *settings.Settings) error {
 }
 
 // render makes the files that the cache does not find on disk. The entry is that of the whole run, but for its lock.
-func render(ctx context.Context, packages []*model.Package, s *settings.Settings) (files []model.File, whole *cache.Entry, err error) {
+func render(ctx context.Context, packages []*model.Package, reconciled []*crossplane.Kind, s *settings.Settings) (files []model.File, whole *cache.Entry, err error) {
 	whole = &cache.Entry{}
 	if len(packages) == 0 {
 		return nil, whole, nil
@@ -92,7 +93,7 @@ func render(ctx context.Context, packages []*model.Package, s *settings.Settings
 	}); err != nil {
 		return nil, nil, err
 	}
-	files, err = jobs.Run(ctx, w.apiJobs(packages))
+	files, err = jobs.Run(ctx, append(w.apiJobs(packages), crossplane.ProviderJobs(reconciled, s, w.top)...))
 	whole.Add(files)
 	for _, p := range parts {
 		files = append(files, p.files...)
@@ -159,6 +160,7 @@ func (w writers) make(ctx context.Context, packages []*model.Package, parts []*p
 				}
 			}
 			work = append(work, gotypes.Jobs(described(p), out.Has(settings.DeepCopy), w.top.Go)...)
+			work = append(work, crossplane.MethodJobs(p, out.APIs, apis, w.top.Go)...)
 			work = append(work, conversion.Jobs(p, out.APIs, apis, w.top.Go)...)
 		}
 		owners = append(owners, slices.Repeat([]*part{one}, len(work)-len(owners))...)

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/kindgen/kindgen/internal/crdin"
+	"github.com/kindgen/kindgen/internal/crossplane"
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/hints"
 	"github.com/kindgen/kindgen/internal/model"
@@ -40,7 +41,7 @@ func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed
 		if schemas.Failed[block.Schema.Abs] {
 			whole = false
 		} else if schema, problems := terraform.Open(block, schemas); ok(problems) {
-			schema.Detailed = s.Detailed
+			schema.Detailed, schema.Managed = s.Detailed, s.Crossplane != nil
 			add(schema, block.Selection)
 		}
 	}
@@ -49,6 +50,11 @@ func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed
 		if crds, problems := reader.Open(ctx, block); ok(problems) {
 			add(crds, block.Selection)
 		}
+	}
+	if s.Crossplane != nil {
+		configs, problems := crossplane.ProviderConfigs(ctx, s)
+		ok(problems)
+		resources = append(resources, configs...)
 	}
 	if !whole {
 		return resources, nil

@@ -32,7 +32,7 @@ func (f *findings) constraints(a, b *props) {
 	// Whether one rule takes all that another does cannot be told, so any new or changed one counts as narrower.
 	before, after := rules(a), rules(b)
 	for _, rule := range after {
-		if !slices.Contains(before, rule) {
+		if !slices.Contains(before, rule) && !relaxes(a, b, rule) {
 			f.narrowed(true, "new rule: %s", rule)
 		}
 	}
@@ -47,6 +47,14 @@ func (f *findings) constraints(a, b *props) {
 	if x, y := a.XPreserveUnknownFields != nil, b.XPreserveUnknownFields != nil; x != y {
 		f.narrowed(x, "keeping unknown fields was %t, is %t", x, y)
 	}
+}
+
+// relaxes reports whether a rule of b is the one by which a managed resource requires a field that a required outright.
+func relaxes(a, b *props, rule string) bool {
+	return slices.ContainsFunc(b.XValidations, func(v apiextensionsv1.ValidationRule) bool {
+		name := strings.TrimSuffix(strings.TrimPrefix(v.Message, specRoot+"."), " is required")
+		return v.Rule == rule && slices.Contains(a.Properties["forProvider"].Required, name)
+	})
 }
 
 func bound[T int64 | float64](f *findings, name string, a, b *T, lower bool) {

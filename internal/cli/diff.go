@@ -43,7 +43,9 @@ func newDiff(o *options) *cobra.Command {
 func diff(j *job, base string, format func([]apidiff.Change) string) error {
 	j.Frozen, j.Output.Examples = true, ""
 	// The clients follow from the types, and take most of the time.
-	j.Output.Generators = slices.DeleteFunc(j.Output.Generators, func(g settings.Generator) bool { return g != settings.CRDs })
+	j.Output.Generators = slices.DeleteFunc(j.Output.Generators, func(g settings.Generator) bool {
+		return g != settings.CRDs && (g != settings.DeepCopy || j.Crossplane == nil)
+	})
 	if j.failed(j.generate()) {
 		return exitError
 	}

@@ -26,7 +26,8 @@ func newInit(o *options) *cobra.Command {
 		Long: "Writes gen.hcl, generate.go, renovate.json, a workflow, and go.mod if there is none. It overwrites nothing.",
 		Example: `  kindgen init --provider hashicorp/tls@4.3.0 --domain tls.example.com
   kindgen init --schema schema.json --module example.com/provider-acme
-  kindgen init --crds ./crds`,
+  kindgen init --crds ./crds
+  kindgen init --provider hashicorp/tls@4.3.0 --crossplane`,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			r.Config = o.config
 			if err := complete(&r, provider); err != nil {
@@ -41,6 +42,8 @@ func newInit(o *options) *cobra.Command {
 	flags.StringVar(&r.CRDs, "crds", "", "the `PATH` of a file or folder of CRDs")
 	flags.StringVar(&r.Domain, "domain", "", "the `DOMAIN` that API groups end in (default PROVIDER.example.com)")
 	flags.StringVar(&r.Module, "module", "", "the module `PATH` for a new go.mod (default example.com/FOLDER)")
+	flags.BoolVar(&r.Crossplane, "crossplane", false, "make the repository a Crossplane provider")
+	cmd.MarkFlagsMutuallyExclusive("crossplane", "crds")
 	cmd.MarkFlagsOneRequired("schema", "provider", "crds")
 	cmd.MarkFlagsMutuallyExclusive("schema", "provider", "crds")
 	cmd.MarkFlagsMutuallyExclusive("domain", "crds")
@@ -92,6 +95,9 @@ func start(j *job, r scaffold.Request) error {
 		default:
 			fmt.Fprintln(out, "kept ", f.Path)
 		}
+	}
+	if r.Crossplane {
+		next = append(next[:len(next)-1], "kubectl apply --server-side -f config/crd/bases", "go run ./cmd/provider")
 	}
 	where := ""
 	if here, _ := os.Getwd(); here != repo.Dir {

@@ -16,6 +16,7 @@ import (
 
 //go:embed terraform/errors.go terraform/json.go terraform/kind.go terraform/layout.go
 //go:embed terraform/read.go terraform/scalar.go terraform/secrets.go terraform/write.go
+//go:embed terraform/lateinit.go terraform/state.go terraform/workspace.go
 var helper embed.FS
 
 const helperDir = "/internal/terraform"
@@ -49,10 +50,10 @@ func Jobs(p *model.Package, apisPath, apisImport, header string) []jobs.Job {
 
 // HelperJobs returns the jobs that render the package which conversions share, if any of the packages has one.
 func HelperJobs(packages []*model.Package, apisPath, header string) (all []jobs.Job) {
-	pins, needed := map[string]bool{}, false
+	pins, needed, managed := map[string]bool{}, false, false
 	for _, p := range packages {
 		for _, k := range terraformKinds(p) {
-			needed = true
+			needed, managed = true, managed || k.Resource.Managed != nil
 			if provider := k.Resource.Provider; provider.Version != "" {
 				pins[fmt.Sprintf("{%q, %q}: %q", provider.Name, provider.Source, provider.Version)] = true
 			}
@@ -67,6 +68,9 @@ func HelperJobs(packages []*model.Package, apisPath, header string) (all []jobs.
 	})
 	sources, _ := fs.ReadDir(helper, "terraform") // it is embedded
 	for _, source := range sources {
+		if !managed && slices.Contains([]string{"lateinit.go", "state.go", "workspace.go"}, source.Name()) {
+			continue
+		}
 		all = append(all, func() (model.File, error) {
 			text, err := helper.ReadFile("terraform/" + source.Name())
 			return model.File{Path: prefix + source.Name(), Content: append([]byte(header), text...)}, err

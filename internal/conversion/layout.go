@@ -16,10 +16,13 @@ type layout struct {
 	names  map[string]string
 	taken  map[string]bool
 	tables []string
+	// managed adds the flags that only a Crossplane provider needs.
+	managed bool
+	partial map[*model.Struct]bool
 }
 
 func layoutOf(r *model.Resource) string {
-	l := &layout{names: map[string]string{}, taken: map[string]bool{}}
+	l := &layout{names: map[string]string{}, taken: map[string]bool{}, managed: r.Managed != nil, partial: map[*model.Struct]bool{}}
 	l.object(r.Body, r.Wire)
 	slices.Reverse(l.tables)
 	slices.Sort(l.tables[1:])
@@ -95,11 +98,8 @@ func (l *layout) object(s *model.Struct, w *model.Wire) string {
 	var rows strings.Builder
 	rows.WriteString(tableForms[w.Origin] + "\n")
 	for _, f := range s.Fields {
-		hidden := ""
-		if !f.IsObserved() {
-			hidden = "hidden "
-		}
-		rows.WriteString("\t" + word(f.Name) + " " + word(f.JSONName) + " " + hidden + l.steps(f.Type, cmp.Or(w.Member(f.Name), inside(w)), f.IsSecretRef()) + "\n")
+		member := cmp.Or(w.Member(f.Name), inside(w))
+		rows.WriteString("\t" + word(f.Name) + " " + word(f.JSONName) + " " + l.flags(s, f, member) + l.steps(f.Type, member, f.IsSecretRef()) + "\n")
 	}
 	if w.Origin == model.Member {
 		for _, m := range w.Members {

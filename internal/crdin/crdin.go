@@ -72,11 +72,28 @@ func (r *Reader) readFile(file settings.Input) ([]*crd, error) {
 	if err != nil || r.Config != "" && header.Config(file.Name, text) == r.Config {
 		return nil, err
 	}
+	return parse(file.Name, text)
+}
+
+// Builtin returns the resources of CRDs that kindgen itself brings for a block.
+func Builtin(ctx context.Context, text []byte, block hcl.Range) ([]*model.Resource, hcl.Diagnostics) {
+	crds, err := parse("the built-in CRDs", text)
+	if err != nil {
+		return nil, hcl.Diagnostics{{Severity: hcl.DiagError, Subject: &block, Summary: "Cannot generate", Detail: err.Error()}}
+	}
+	s := &Source{reader: &Reader{}, block: &settings.CRDSource{Name: model.Given[string]{Range: block}}, crds: map[string][]*crd{}}
+	for _, c := range crds {
+		s.crds[c.name] = append(s.crds[c.name], c)
+	}
+	return s.Resources(ctx, s.Names())
+}
+
+func parse(name string, text []byte) ([]*crd, error) {
 	docs, problem := documents(text)
 	var all []*crd
 	for i := 0; i < len(docs) && problem == nil; i++ {
 		var crds []*crd
-		crds, problem = crdsIn(file.Name, docs[i])
+		crds, problem = crdsIn(name, docs[i])
 		all = append(all, crds...)
 	}
 	if problem != nil {

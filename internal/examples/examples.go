@@ -85,7 +85,7 @@ func (m *maker) collection(t *model.Type, count int64) any {
 func (m *maker) object(s *model.Struct, keys []string, n int) object {
 	members := object{}
 	for _, f := range s.Fields {
-		if f.Settable && (f.Required && f.Default == nil || slices.Contains(keys, f.Name)) {
+		if f.Settable && (f.IsNeeded() && f.Default == nil || slices.Contains(keys, f.Name)) {
 			members[f.Name] = m.field(f, n)
 		}
 	}

@@ -186,7 +186,7 @@ func (t *tree) row(f *model.Field, label string, at place, inSpec, inStatus *mod
 		t.lost = append(t.lost, label)
 		because(true, "a secret that is only computed")
 	}
-	because(f.Required && inSpec != nil, "required")
+	because(f.IsNeeded() && inSpec != nil, "required")
 	because(f.IsSecretRef() && inSpec != nil, "a secret, so a reference in spec and not in status")
 	because(f.Origin == model.Block && f.Type.Elem == nil && !trace.Retyped, "a block that stands once")
 	because(f.Type.Leaf().Form == model.Number && !trace.Retyped && !f.Secret, "the schema says only number")

@@ -63,7 +63,7 @@ func (rule *resourceRule) apply(r *model.Resource) {
 	rule.matched = append(rule.matched, r)
 	written := []*hcl.Range{
 		rangeOf(rule.Group), rangeOf(rule.Kind), rangeOf(rule.Plural), rangeOf(rule.ShortNames),
-		rangeOf(rule.Categories), rangeOf(rule.Version), rangeOf(rule.Scope), rangeOf(rule.TrimPrefix),
+		rangeOf(rule.Categories), rangeOf(rule.Version), rangeOf(rule.Scope), rangeOf(rule.TrimPrefix), rangeOf(rule.ExternalName),
 	}
 	for _, v := range rule.Validations {
 		written = append(written, &v.Range)

@@ -94,6 +94,11 @@ func (r *ruler) carry(l *level, kind model.RelationKind, paths []rules.Path) boo
 	}) {
 		return false
 	}
+	// A managed resource may lack a field until a reference is resolved, or at the top for as long as it is observed.
+	if r.resource.Managed != nil && kind != model.ConflictsWith &&
+		(len(shared) == 0 || slices.ContainsFunc(paths, func(p rules.Path) bool { return p[len(p)-1].IsReferenced() })) {
+		return false
+	}
 	below := make([]rules.Path, len(paths))
 	for i, path := range paths {
 		if below[i] = path[len(shared):]; slices.ContainsFunc(below[i][:len(below[i])-1], func(f *model.Field) bool { return f.Type.Elem != nil }) {

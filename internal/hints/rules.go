@@ -188,6 +188,9 @@ func (r *ruler) column(l *level, c constrainer) {
 // constrain applies the hints that only spec has.
 func (w *walker) constrain(blocks []*resourceRule) {
 	r := newRuler(w)
+	if w.resource.Managed != nil {
+		r.manage(blocks)
+	}
 	if len(w.constrained) > 0 {
 		w.limit(w.resource.Body, true)
 	}

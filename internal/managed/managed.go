@@ -151,7 +151,7 @@ func (b *builder) observation(s *model.Struct) *model.Struct {
 			continue
 		}
 		f := *source
-		f.Required, f.Default, f.Rules, f.Type = false, nil, nil, unconstrained(f.Type)
+		f.Required, f.Default, f.Rules, f.Managed, f.Type = false, nil, nil, nil, unconstrained(f.Type)
 		if held := f.Type.Leaf().Struct; held != nil {
 			f.Type = f.Type.WithStruct(b.observation(held))
 		}

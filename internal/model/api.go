@@ -23,6 +23,8 @@ type Resource struct {
 	// Wire is the shape of a Terraform resource's values, and Provider the provider that it belongs to.
 	Wire     *Wire
 	Provider Provider
+	// Managed is set for a resource of a Crossplane provider.
+	Managed *Managed
 	// HasFacts says that its fields may have Facts.
 	HasFacts bool
 	// Sketch says that its fields were not read, since only its names are needed.

@@ -1,6 +1,9 @@
 package model
 
-import "math"
+import (
+	"math"
+	"reflect"
+)
 
 // Limits is what a scalar must satisfy beyond its JSON type.
 type Limits struct {
@@ -15,6 +18,11 @@ type Limits struct {
 // IsZero reports whether there is no limit.
 func (l Limits) IsZero() bool {
 	return l.Minimum == nil && l.Maximum == nil && l.MinLength == 0 && l.MaxLength == nil && l.Pattern == "" && l.Values == nil
+}
+
+// Equal reports whether two are the same.
+func (l Limits) Equal(other Limits) bool {
+	return l.IsZero() && other.IsZero() || reflect.DeepEqual(l, other)
 }
 
 const (

@@ -205,7 +205,8 @@ type Field struct {
 	Default any
 	Rules   []Rule
 	// Facts are those that hints have yet to weigh.
-	Facts *Facts
+	Facts   *Facts
+	Managed *ManagedField
 
 	// Overrides from gen.hcl.
 	GivenJSONName, GivenGoName, GivenTypeName *Given[string]

@@ -14,6 +14,8 @@ type Wire struct {
 	// Attribute for a nested type.
 	Members []WireMember
 	Origin  Origin
+	// Computed is what an attribute's schema says, and Set that a List is a set of objects.
+	Computed, Set bool
 }
 
 // WireMember is a member of an object.

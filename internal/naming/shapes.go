@@ -103,6 +103,7 @@ func (sh *shapes) spell(k *key, f *model.Field) {
 	k.flags(f.Deprecated, f.Required, f.Settable, f.Secret, f.WriteOnly)
 	constraints(k, f.Default != nil, f.Default)
 	constraints(k, f.Rules != nil, f.Rules)
+	constraints(k, f.Managed != nil, f.Managed)
 	limits := f.Type.Leaf().Limits
 	constraints(k, !limits.IsZero(), limits)
 	for t := f.Type; t != nil; t = t.Elem {

@@ -78,6 +78,8 @@ func NewPlan(s *settings.Settings, files []model.File) (*Plan, hcl.Diagnostics) 
 		p.findStale(s.Output.APIs, ".go")
 		p.findStale(s.Output.Client, ".go")
 		p.findStale(s.Output.CRDs, ".yaml")
+		p.findStale(s.Output.Command, ".go")
+		p.findStale(s.Output.Package, ".yaml")
 		if s.Output.Examples != "" {
 			p.findStale(s.Output.Examples, ".yaml")
 		}

@@ -60,7 +60,7 @@ func (p *provider) member(s *model.Struct, name string) *model.Type {
 	}
 	var found []*model.Type
 	for _, f := range s.Fields {
-		if f.Settable && escape(p.Name(f)) == name {
+		if f.Settable && Escape(p.Name(f)) == name {
 			found, p.seen = append(found, p.Type(f)), append(p.seen, p.Name(f))
 		}
 	}
@@ -182,7 +182,7 @@ func (v View) asSeen(t *model.Type, value any) any {
 			return types.String(value).ConvertToType(types.TimestampType)
 		}
 	case []any, map[string]any:
-		return t.Convert(value, func(f *model.Field) string { return escape(v.Name(f)) }, v.asSeen)
+		return t.Convert(value, func(f *model.Field) string { return Escape(v.Name(f)) }, v.asSeen)
 	}
 	return value
 }

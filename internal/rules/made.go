@@ -93,7 +93,7 @@ func Spell(rule model.Rule, s *model.Struct) model.Rule {
 		names := s.JSONPath(path)
 		plain, rule.Names = append(plain, strings.Join(names, ".")), append(rule.Names, names...)
 		for i, name := range names {
-			names[i] = escape(name)
+			names[i] = Escape(name)
 		}
 		escaped = append(escaped, strings.Join(names, "."))
 	}

@@ -23,8 +23,8 @@ var (
 	escaper  = strings.NewReplacer("__", "__underscores__", "-", "__dash__")
 )
 
-// escape returns a JSON name as a rule spells it, or nothing if no rule can.
-func escape(name string) string {
+// Escape returns a JSON name as a rule spells it, or nothing if no rule can.
+func Escape(name string) string {
 	switch {
 	case slices.Contains(keywords, name):
 		return "__" + name + "__"
@@ -45,7 +45,7 @@ func (v View) Unseen(f *model.Field) string {
 	switch {
 	case isRaw(v.Type(f)):
 		return raw
-	case escape(v.Name(f)) == "":
+	case Escape(v.Name(f)) == "":
 		return "a rule cannot spell its name. Give it a name that starts with a letter."
 	default:
 		return ""

@@ -30,7 +30,7 @@ type goMod struct {
 }
 
 // needs returns what makes this very kindgen a tool: its version, or the clone that it was built from.
-func needs() goMod {
+func needs(crossplane bool) goMod {
 	own := module.Version{Path: kindgen, Version: "v0.0.0"}
 	m := goMod{goVersion: "1.26.0"}
 	_, file, _, _ := runtime.Caller(0)
@@ -41,13 +41,22 @@ func needs() goMod {
 	} else {
 		own.Version = "main"
 	}
-	m.requirements = append(m.requirements, own)
+	if m.requirements = append(m.requirements, own); crossplane {
+		const apis = "github.com/crossplane/crossplane/apis/v2"
+		m.goVersion = "1.26.8"
+		m.requirements = append(m.requirements,
+			module.Version{Path: "github.com/crossplane/upjet/v2", Version: "v2.5.1"},
+			module.Version{Path: "github.com/crossplane/crossplane-runtime/v2", Version: "v2.4.0"},
+			module.Version{Path: "sigs.k8s.io/controller-runtime", Version: "v0.25.3"})
+		// This is the version that goes with crossplane-runtime, and the one that is tested.
+		m.replacements = append(m.replacements, [2]module.Version{{Path: apis}, {Path: apis, Version: "v2.4.0"}})
+	}
 	return m
 }
 
 // newModule finds the module of a request, or else makes its go.mod.
 func newModule(r Request) (*Repository, error) {
-	dir, m := filepath.Dir(r.Config), needs()
+	dir, m := filepath.Dir(r.Config), needs(r.Crossplane)
 	if root := settings.ModuleRoot(dir); root == dir || root != "" && r.Module == "" {
 		commands, err := m.commands(root, r.Module)
 		return &Repository{Dir: root, Commands: commands}, err

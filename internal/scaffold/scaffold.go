@@ -15,6 +15,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
+	"github.com/kindgen/kindgen/internal/crossplane"
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/gofile"
 	"github.com/kindgen/kindgen/internal/model"
@@ -95,7 +96,12 @@ func New(ctx context.Context, r Request) (*Repository, error) {
 	if name := filepath.Base(r.Config); name != "gen.hcl" {
 		generate.Content = []byte(strings.Replace(string(generate.Content), "tool kindgen", fmt.Sprintf("tool kindgen --config %q", name), 1))
 	}
-	repo.Files = append(repo.Files, hcl, generate, renovate, workflow)
+	if repo.Files = append(repo.Files, hcl, generate, renovate, workflow); r.Crossplane && err == nil {
+		// Its import keeps upjet's version in go.mod through the first go mod tidy.
+		var configure model.File
+		configure, err = crossplane.Configure(inModule("cmd/provider/configure.go"))
+		repo.Files = append(repo.Files, configure)
+	}
 	return repo, errors.Join(err, err2, err3, err4)
 }
 

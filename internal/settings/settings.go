@@ -43,6 +43,8 @@ type Settings struct {
 	Groups      []*Group
 	Initialisms []string
 	Output      Output
+	// Crossplane is the place of that block, if there is one.
+	Crossplane *hcl.Range
 
 	// Frozen forbids refreshing a schema, and Observe is shown the API once it is laid out. The command line sets them.
 	Frozen  bool
@@ -159,8 +161,12 @@ type Resource struct {
 	Group, Kind, Plural, TrimPrefix, Version, Scope *model.Given[string]
 	ShortNames, Categories                          *model.Given[[]string]
 	Fields                                          []*Field
+	ExternalName                                    *model.Given[ExternalName]
 	Validations                                     []*model.Given[model.Rule]
 }
+
+// ExternalName is an external_name hint.
+type ExternalName struct{ Attribute, ImportID *model.Given[string] }
 
 // Field is a field block.
 type Field struct {
@@ -188,6 +194,11 @@ type Constraints struct {
 	ListKeys                                 *model.Given[[]string]
 	Column                                   *model.Given[Column]
 	Validations                              []*model.Given[model.Rule]
+
+	// These are for a Crossplane provider.
+	Reference        *model.Given[model.Reference]
+	LateInit         *model.Given[bool]
+	ConnectionDetail *model.Given[string]
 }
 
 // Column is a column hint. Without a Name, the column has the field's.
@@ -224,6 +235,8 @@ const (
 // Output is the output block. Its folders are paths in the module.
 type Output struct {
 	APIs, Client, CRDs string
+	// Command and Package are for a Crossplane provider.
+	Command, Package string
 	// Examples is empty if there are to be none.
 	Examples    string
 	Generators  []Generator

@@ -23,6 +23,8 @@ const howToDump = "Write it with: terraform providers schema -json > "
 type Schema struct {
 	// Detailed, if set, says which resources to decode. The others are sketches.
 	Detailed func(name string) bool
+	// Managed makes the resources those of a Crossplane provider.
+	Managed bool
 
 	block     *settings.Provider
 	provider  model.Provider
@@ -101,7 +103,12 @@ func (s *Schema) resource(name string) (*model.Resource, error) {
 	if s.facts != nil {
 		applyFacts(body, "", s.facts.Resources[name], s.block.Go.Wanted)
 	}
+	var managed *model.Managed
+	if s.Managed {
+		managed = &model.Managed{SchemaVersion: schema.Version}
+	}
 	return &model.Resource{
+		Managed:          managed,
 		Sketch:           sketch,
 		HasFacts:         s.facts != nil,
 		Name:             name,

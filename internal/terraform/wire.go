@@ -30,16 +30,23 @@ func addMembers[T any](w *model.Wire, named map[string]T, wire func(T) *model.Wi
 }
 
 func attributeWire(a *tfjson.SchemaAttribute) *model.Wire {
+	var w *model.Wire
 	if nested := a.AttributeNestedType; nested != nil {
-		return nestWire(addMembers(&model.Wire{Form: model.Object}, nested.Attributes, attributeWire), nested.NestingMode)
+		w = nestWire(addMembers(&model.Wire{Form: model.Object}, nested.Attributes, attributeWire), nested.NestingMode)
+	} else {
+		w = valueWire(a.AttributeType)
 	}
-	return valueWire(a.AttributeType)
+	if a.Computed {
+		w = new(*w)
+		w.Computed = true
+	}
+	return w
 }
 
 func nestWire(object *model.Wire, mode tfjson.SchemaNestingMode) *model.Wire {
 	switch mode {
 	case tfjson.SchemaNestingModeList, tfjson.SchemaNestingModeSet:
-		return &model.Wire{Form: model.List, Elem: object}
+		return &model.Wire{Form: model.List, Elem: object, Set: mode == tfjson.SchemaNestingModeSet}
 	case tfjson.SchemaNestingModeMap:
 		return &model.Wire{Form: model.Map, Elem: object}
 	default:
@@ -57,7 +64,7 @@ func valueWire(t cty.Type) *model.Wire {
 	case t.IsPrimitiveType():
 		return primitiveWires[t]
 	case t.IsListType(), t.IsSetType():
-		return &model.Wire{Form: model.List, Elem: valueWire(t.ElementType())}
+		return &model.Wire{Form: model.List, Elem: valueWire(t.ElementType()), Set: t.IsSetType() && t.ElementType().IsObjectType()}
 	case t.IsMapType():
 		return &model.Wire{Form: model.Map, Elem: valueWire(t.ElementType())}
 	case t.IsTupleType():

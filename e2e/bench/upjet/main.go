@@ -30,8 +30,8 @@ func main() {
 		config.WithSkipList(skipped), config.WithBasePackages(config.BasePackages{}),
 		config.WithDefaultResourceOptions(func(r *config.Resource) {
 			r.ExternalName = config.IdentifierFromProvider
-			// It panics on a kind that is a keyword.
-			if token.IsKeyword(strings.ToLower(r.Kind)) {
+			// It panics on a kind that is a keyword, and one that ends in Status may clash with another's.
+			if token.IsKeyword(strings.ToLower(r.Kind)) || strings.HasSuffix(r.Kind, "Status") {
 				r.Kind += "Resource"
 			}
 			if token.IsKeyword(r.ShortGroup) || r.ShortGroup == "internal" || r.ShortGroup == "main" {

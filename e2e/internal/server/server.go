@@ -42,11 +42,13 @@ func init() {
 
 // Start starts a server.
 func Start() (*Server, error) {
-	start := startEmbedded
-	if os.Getenv(AssetsVariable) != "" {
-		start = startBinaries
+	if dir := os.Getenv(AssetsVariable); dir != "" {
+		return unlimited(StartBinaries(dir))
 	}
-	s, err := start()
+	return unlimited(startEmbedded())
+}
+
+func unlimited(s *Server, err error) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -54,9 +56,10 @@ func Start() (*Server, error) {
 	return s, nil
 }
 
-func startBinaries() (*Server, error) {
+// StartBinaries starts the kube-apiserver and etcd in a folder.
+func StartBinaries(dir string) (*Server, error) {
 	env := &envtest.Environment{
-		BinaryAssetsDirectory: os.Getenv(AssetsVariable), UseExistingCluster: new(false),
+		BinaryAssetsDirectory: dir, UseExistingCluster: new(false),
 		ControlPlaneStartTimeout: 3 * time.Minute, ControlPlaneStopTimeout: 2 * time.Minute,
 	}
 	env.ControlPlane.GetAPIServer().Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")

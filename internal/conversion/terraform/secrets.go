@@ -12,6 +12,8 @@ type vault struct {
 	namespace string
 	get       Secrets
 	read      map[string]map[string][]byte
+	// lenient takes a Secret or a key that cannot be read for an empty text.
+	lenient bool
 }
 
 // open returns the data of the Secret that a reference names, and its name for messages.
@@ -29,7 +31,7 @@ func (v *vault) open(reference any) (data map[string][]byte, title string, err e
 	if v.get == nil {
 		return nil, title, fmt.Errorf("it needs %s, and no function was given to read Secrets", title)
 	}
-	if data, err = v.get(namespace, name); err != nil {
+	if data, err = v.get(namespace, name); err != nil && !v.lenient {
 		return nil, title, fmt.Errorf("reading %s: %w", title, err)
 	}
 	if v.read == nil {
@@ -46,10 +48,14 @@ func (w writer) secret(s *step, reference any) (any, error) {
 	}
 	key, _ := reference.(object)["key"].(string)
 	content, ok := data[key]
-	if !ok {
+	switch {
+	case ok, w.lenient && s.wire == "string":
+		return w.content(s, content, key, title)
+	case w.lenient:
+		return nil, nil
+	default:
 		return nil, fmt.Errorf("%s has no key %q", title, key)
 	}
-	return w.content(s, content, key, title)
 }
 
 func (w writer) secrets(s *step, reference any) (any, error) {
@@ -77,6 +83,7 @@ func (w writer) content(s *step, content []byte, key, title string) (any, error)
 		// A file that a Secret was made from usually ends in a newline.
 		value = strings.TrimSpace(string(content))
 	}
+	w.secretly = true
 	value, err := w.value(s, value)
 	if e, ok := errors.AsType[*pathError](err); ok {
 		// The path holds keys of the secret value.

@@ -89,7 +89,7 @@ func TestFromTerraform(t *testing.T) {
 		{"int_or_string:string", `"80"`, `80`},
 		{"int_or_string:string", `"080"`, `"080"`},
 		{"duration:string", `"` + hidden + `"`, at + "it is not a duration such as 1h30m"},
-		{"hidden string:string", `"` + hidden + `"`, `"absent"`},
+		{"+hidden string:string", `"` + hidden + `"`, `"absent"`},
 		{"int:number", `1e3`, `1000`},
 		{"int:number", `0.5`, at + "it is not a whole number, as the type int needs"},
 		{"int32:number", `2147483648`, at + "it is out of the range of the type int32"},

@@ -65,6 +65,19 @@ func File[P any](k *Kind, name string, parameters *P, namespace string, get Secr
 	if err != nil {
 		return nil, err
 	}
+	k.finish(body)
+	requirement := object{"source": k.Source}
+	if _, _, version := k.Requirement(); version != "" {
+		requirement["version"] = version
+	}
+	return encode(object{
+		"terraform": object{"required_providers": object{k.Provider: requirement}},
+		"resource":  object{k.Type: object{name: body}},
+	}, "  ")
+}
+
+// finish makes values the body of a resource.
+func (k *Kind) finish(body object) {
 	escaped := object{}
 	for _, key := range metaArguments {
 		if value, ok := body[key]; ok {
@@ -75,14 +88,11 @@ func File[P any](k *Kind, name string, parameters *P, namespace string, get Secr
 	if implied, _, _ := strings.Cut(k.Type, "_"); implied != k.Provider {
 		body["provider"] = k.Provider
 	}
-	requirement := object{"source": k.Source}
-	if version := versions[[2]string{k.Provider, k.Source}]; version != "" {
-		requirement["version"] = version
-	}
-	return encode(object{
-		"terraform": object{"required_providers": object{k.Provider: requirement}},
-		"resource":  object{k.Type: object{name: body}},
-	}, "  ")
+}
+
+// Requirement returns the kind's entry in required_providers. It has a version only if it is pinned.
+func (k *Kind) Requirement() (name, source, version string) {
+	return k.Provider, k.Source, versions[[2]string{k.Provider, k.Source}]
 }
 
 // Observe replaces an observation by Terraform's values, less the secret ones. After an error it is as it was.

@@ -5,6 +5,7 @@
 package terraform
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -16,6 +17,11 @@ type step struct {
 	// wire is Terraform's type for a scalar.
 	wire  string
 	table *table
+}
+
+func (s *step) holdsSecret() bool {
+	return s != nil && (strings.HasPrefix(s.op, "secret") || s.next.holdsSecret() ||
+		s.table != nil && slices.ContainsFunc(s.table.rows, func(r row) bool { return r.step.holdsSecret() }))
 }
 
 // table is an object. Its form is "block", "nested", or "object" for an object type, which must have every member.
@@ -30,12 +36,13 @@ type table struct {
 type row struct {
 	terraform, json string
 	step            *step
-	// hidden says that status does not have it.
-	hidden bool
+	flags           []string
 }
 
+func (r row) is(flag string) bool { return slices.Contains(r.flags, flag) }
+
 // parse reads a layout. Each object is a line with its name, its form and perhaps "open", the resource itself first.
-// Each member is an indented line with its name in Terraform, its name in the API, perhaps "hidden", and its steps:
+// Each member is an indented line with its name in Terraform, its name in the API, its flags, and its steps:
 //
 //	list, map   each item, or each value, takes the steps that follow
 //	labels      a map of blocks
@@ -47,6 +54,13 @@ type row struct {
 //	any         any JSON
 //	@Name       an object
 //	int:string  a scalar, with Terraform's type for it
+//
+// A flag starts with a plus. hidden says that status does not have the member. The others are for a Crossplane provider:
+//
+//	computed, set, dynamic   what the provider's schema says
+//	required                 spec requires it
+//	fixed                    late initialisation leaves it alone; partial lets that fill it, but not make it
+//	detail=KEY               it is a connection detail
 //
 // A name with anything but letters, digits, dashes and underscores is a Go string with no space in it.
 func parse(layout string) *step {
@@ -70,9 +84,13 @@ func parse(layout string) *step {
 		}
 		r := row{terraform: unquote(words[0])}
 		if len(words) > 1 {
-			r.json, r.hidden = unquote(words[1]), words[2] == "hidden"
+			r.json = unquote(words[1])
 		}
-		for i := len(words) - 1; i > 1 && words[i] != "hidden"; i-- {
+		for i := len(words) - 1; i > 1; i-- {
+			if flag, ok := strings.CutPrefix(words[i], "+"); ok {
+				r.flags = append(r.flags, flag)
+				continue
+			}
 			r.step = &step{next: r.step}
 			if name, ok := strings.CutPrefix(words[i], "@"); ok {
 				r.step.table = named(name)

@@ -62,7 +62,7 @@ func readObject(t *table, value any) (any, error) {
 	}
 	out := make(object, len(members))
 	for _, r := range t.rows {
-		if r.step == nil || r.hidden {
+		if r.step == nil || r.is("hidden") {
 			continue
 		}
 		member, err := read(r.step, members[r.terraform])

@@ -9,27 +9,34 @@ import (
 	"strings"
 )
 
-// writer turns spec into Terraform's values.
+// writer turns spec into Terraform's values. Without a vault it leaves the secret ones out.
 type writer struct {
 	*vault
 	// templates says that Terraform will read strings and keys as templates, as it does in a .tf.json file.
 	templates bool
+	// hide, if set, returns what stands for a secret text, and secretly says that the text now is one.
+	hide     func(string) string
+	secretly bool
 }
 
 var escaper = strings.NewReplacer("${", "$${", "%{", "%%{")
 
 func (w writer) text(s string) string {
-	if !w.templates {
+	switch {
+	case w.secretly && w.hide != nil:
+		return w.hide(s)
+	case w.templates:
+		return escaper.Replace(s)
+	default:
 		return s
 	}
-	return escaper.Replace(s)
 }
 
 var anyJSON = &step{op: "any"}
 
 func (w writer) value(s *step, value any) (any, error) {
 	switch {
-	case value == nil:
+	case value == nil, w.vault == nil && strings.HasPrefix(s.op, "secret"):
 		return nil, nil
 	case s.table != nil:
 		return w.object(s.table, value)
@@ -88,6 +95,7 @@ func (w writer) jsonText(s *step, value any) (any, error) {
 		return nil, err
 	}
 	text, err := encode(held, "")
+	w.secretly = s.holdsSecret()
 	return w.text(strings.TrimSuffix(string(text), "\n")), err
 }
 

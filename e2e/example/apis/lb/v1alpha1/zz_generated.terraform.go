@@ -7,7 +7,9 @@ package v1alpha1
 import terraform "example.com/provider-acme/apis/internal/terraform"
 
 // TerraformType returns the type of the Terraform resource.
-func (in *Gateway) TerraformType() string { return terraformGateway.Type }
+func (in *Gateway) TerraformType() string {
+	return terraformGateway.Type
+}
 
 // ToTerraform returns spec.forProvider as Terraform's values. get reads the Secrets that it refers to.
 func (in *Gateway) ToTerraform(get func(namespace, name string) (map[string][]byte, error)) (map[string]any, error) {
@@ -34,7 +36,9 @@ GatewayParameters block
 `}
 
 // TerraformType returns the type of the Terraform resource.
-func (in *LoadBalancer) TerraformType() string { return terraformLoadBalancer.Type }
+func (in *LoadBalancer) TerraformType() string {
+	return terraformLoadBalancer.Type
+}
 
 // ToTerraform returns spec.forProvider as Terraform's values. get reads the Secrets that it refers to.
 func (in *LoadBalancer) ToTerraform(get func(namespace, name string) (map[string][]byte, error)) (map[string]any, error) {
@@ -64,7 +68,7 @@ LoadBalancerListeners nested
 	pool pool @LoadBalancerPool
 	port port int32:number
 	protocol protocol string:string
-	tls_private_key tlsPrivateKeySecretRef hidden secret string:string
+	tls_private_key tlsPrivateKeySecretRef +hidden secret string:string
 LoadBalancerMembers nested
 	address address string:string
 	healthy healthy bool:bool

@@ -7,7 +7,9 @@ package v1alpha1
 import terraform "example.com/provider-acme/apis/internal/terraform"
 
 // TerraformType returns the type of the Terraform resource.
-func (in *Bucket) TerraformType() string { return terraformBucket.Type }
+func (in *Bucket) TerraformType() string {
+	return terraformBucket.Type
+}
 
 // ToTerraform returns spec.forProvider as Terraform's values. get reads the Secrets that it refers to.
 func (in *Bucket) ToTerraform(get func(namespace, name string) (map[string][]byte, error)) (map[string]any, error) {
@@ -26,7 +28,7 @@ func (in *Bucket) FromTerraform(values map[string]any) error {
 
 var terraformBucket = terraform.Kind{Type: "acme_storage_bucket", Provider: "acme", Source: "acmecorp/acme", Layout: `
 BucketParameters block
-	access_key accessKeySecretRef hidden secret string:string
+	access_key accessKeySecretRef +hidden secret string:string
 	id id string:string
 	legacy_acl legacyAcl string:string
 	name name string:string

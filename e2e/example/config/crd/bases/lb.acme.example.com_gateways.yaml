@@ -48,13 +48,13 @@ spec:
                     anyOf:
                     - type: integer
                     - type: string
-                    pattern: ^[+-]?([0-9]{1,40}(\.[0-9]{0,40})?|\.[0-9]{1,40})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+                    pattern: "^[+-]?([0-9]{1,40}(\\.[0-9]{0,40})?|\\.[0-9]{1,40})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$"
                     x-kubernetes-int-or-string: true
                   expiresAt:
                     description: When the gateway is shut down.
                     type: string
                     format: date-time
-                    pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$"
                   quotaBytes:
                     description: The traffic allowed in one month.
                     type: integer
@@ -67,8 +67,7 @@ spec:
             type: object
             properties:
               atProvider:
-                description: The values that the provider last reported, less its
-                  secrets.
+                description: The values that the provider last reported, less its secrets.
                 type: object
                 properties:
                   bandwidth:
@@ -76,13 +75,13 @@ spec:
                     anyOf:
                     - type: integer
                     - type: string
-                    pattern: ^[+-]?([0-9]{1,40}(\.[0-9]{0,40})?|\.[0-9]{1,40})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+                    pattern: "^[+-]?([0-9]{1,40}(\\.[0-9]{0,40})?|\\.[0-9]{1,40})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$"
                     x-kubernetes-int-or-string: true
                   expiresAt:
                     description: When the gateway is shut down.
                     type: string
                     format: date-time
-                    pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    pattern: "^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$"
                   id:
                     description: The identifier that Acme Cloud assigned.
                     type: string
@@ -126,19 +125,19 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 1024
-                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
                     status:
                       description: Whether the condition holds.
                       type: string
                       enum:
                       - "True"
                       - "False"
-                      - Unknown
+                      - "Unknown"
                     type:
                       description: What the condition is about, in CamelCase.
                       type: string
                       maxLength: 316
-                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
               observedGeneration:
                 description: The generation of the object that this status describes.
                 type: integer

@@ -49,7 +49,7 @@ spec:
                   idleTimeout:
                     description: How long an idle connection stays open.
                     type: string
-                    pattern: ^-?(0|([0-9]{1,6}(\.[0-9]{1,9})?h|[0-9]{1,7}(\.[0-9]{1,9})?m|[0-9]{1,9}(\.[0-9]{1,9})?(s|ms|us|µs|ns))([0-9]{1,7}(\.[0-9]{1,9})?m|[0-9]{1,9}(\.[0-9]{1,9})?(s|ms|us|µs|ns)){0,4})$
+                    pattern: "^-?(0|([0-9]{1,6}(\\.[0-9]{1,9})?h|[0-9]{1,7}(\\.[0-9]{1,9})?m|[0-9]{1,9}(\\.[0-9]{1,9})?(s|ms|us|µs|ns))([0-9]{1,7}(\\.[0-9]{1,9})?m|[0-9]{1,9}(\\.[0-9]{1,9})?(s|ms|us|µs|ns)){0,4})$"
                   labels:
                     description: Labels for billing reports.
                     type: object
@@ -108,9 +108,9 @@ spec:
                           description: HTTP, HTTPS or TCP.
                           type: string
                           enum:
-                          - HTTP
-                          - HTTPS
-                          - TCP
+                          - "HTTP"
+                          - "HTTPS"
+                          - "TCP"
                         tlsPrivateKeySecretRef:
                           description: The key of the listener's certificate, as PEM.
                           type: object
@@ -140,8 +140,7 @@ spec:
             type: object
             properties:
               atProvider:
-                description: The values that the provider last reported, less its
-                  secrets.
+                description: The values that the provider last reported, less its secrets.
                 type: object
                 properties:
                   id:
@@ -150,7 +149,7 @@ spec:
                   idleTimeout:
                     description: How long an idle connection stays open.
                     type: string
-                    pattern: ^-?(0|([0-9]{1,6}(\.[0-9]{1,9})?h|[0-9]{1,7}(\.[0-9]{1,9})?m|[0-9]{1,9}(\.[0-9]{1,9})?(s|ms|us|µs|ns))([0-9]{1,7}(\.[0-9]{1,9})?m|[0-9]{1,9}(\.[0-9]{1,9})?(s|ms|us|µs|ns)){0,4})$
+                    pattern: "^-?(0|([0-9]{1,6}(\\.[0-9]{1,9})?h|[0-9]{1,7}(\\.[0-9]{1,9})?m|[0-9]{1,9}(\\.[0-9]{1,9})?(s|ms|us|µs|ns))([0-9]{1,7}(\\.[0-9]{1,9})?m|[0-9]{1,9}(\\.[0-9]{1,9})?(s|ms|us|µs|ns)){0,4})$"
                   labels:
                     description: Labels for billing reports.
                     type: object
@@ -248,19 +247,19 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 1024
-                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
                     status:
                       description: Whether the condition holds.
                       type: string
                       enum:
                       - "True"
                       - "False"
-                      - Unknown
+                      - "Unknown"
                     type:
                       description: What the condition is about, in CamelCase.
                       type: string
                       maxLength: 316
-                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
               observedGeneration:
                 description: The generation of the object that this status describes.
                 type: integer

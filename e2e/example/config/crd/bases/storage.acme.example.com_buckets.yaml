@@ -78,8 +78,7 @@ spec:
             type: object
             properties:
               atProvider:
-                description: The values that the provider last reported, less its
-                  secrets.
+                description: The values that the provider last reported, less its secrets.
                 type: object
                 properties:
                   id:
@@ -144,19 +143,19 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 1024
-                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
                     status:
                       description: Whether the condition holds.
                       type: string
                       enum:
                       - "True"
                       - "False"
-                      - Unknown
+                      - "Unknown"
                     type:
                       description: What the condition is about, in CamelCase.
                       type: string
                       maxLength: 316
-                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
               observedGeneration:
                 description: The generation of the object that this status describes.
                 type: integer

@@ -1,0 +1,51 @@
+package model
+
+import "github.com/hashicorp/hcl/v2"
+
+// Managed is what a Crossplane provider needs to know of a resource.
+type Managed struct {
+	// Attribute is the top-level field that holds the external name, if any does.
+	Attribute string
+	// ImportID has {external_name} and the names of top-level fields in braces. It is empty if there is no import.
+	ImportID      string
+	SchemaVersion uint64
+}
+
+// ManagedField is what a Crossplane provider needs to know of a field.
+type ManagedField struct {
+	// Needed says that the provider requires it, though spec may leave it out.
+	Needed     bool
+	NoLateInit bool
+	// Detail is its key in the connection Secret.
+	Detail    string
+	Reference *Reference
+}
+
+// Reference says which objects a field can take its value from.
+type Reference struct {
+	// Attribute is a field's label, or empty for the external name.
+	Resource, Attribute string
+	Range               hcl.Range `json:"-"`
+}
+
+// Manage returns the field's ManagedField, which it makes if there is none.
+func (f *Field) Manage() *ManagedField {
+	if f.Managed == nil {
+		f.Managed = &ManagedField{}
+	}
+	return f.Managed
+}
+
+// IsNeeded reports whether the provider requires the field.
+func (f *Field) IsNeeded() bool { return f.Required || f.Managed != nil && f.Managed.Needed }
+
+// IsReferenced reports whether the field has a reference beside it.
+func (f *Field) IsReferenced() bool { return f.Managed != nil && f.Managed.Reference != nil }
+
+// ReferenceSuffixes returns what the names of a field's reference and selector have after its own.
+func (f *Field) ReferenceSuffixes() (reference, selector string) {
+	if f.Type.Elem != nil {
+		return "Refs", "Selector"
+	}
+	return "Ref", "Selector"
+}
