@@ -121,7 +121,7 @@ resource "acme_x"    { group = "a-b.io" }
 resource "acme_y"    { group = "ab.io" }
 `
 	p := New(t, config, emptyResources("acme_dash", "acme_one", "acme_two", "acme_x", "acme_y", "acme_3d_a", "acme_internal_a", "acme_map_a", "acme_con_a"))
-	Contains(t, p.Generate(), `group "internal.acme.example.com" { package = "internalacme" }`)
+	Contains(t, p.Generate("--verbose"), `group "internal.acme.example.com" { package = "internalacme" }`)
 	want := strings.Fields("apis/abio apis/abio2 apis/coldstore apis/conacme apis/internal apis/internalacme apis/mapacme apis/policya apis/policyb apis/x3d")
 	if got := p.Glob("apis/*"); !slices.Equal(got, want) {
 		t.Errorf("\n got %q\nwant %q", got, want)
