@@ -1,7 +1,7 @@
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
-MODULES := . e2e e2e/example
+MODULES := . e2e e2e/example e2e/bench
 
-.PHONY: build generate test quick corpus fuzz bench lint
+.PHONY: build generate test quick corpus fuzz bench benchmarks lint
 
 build: ## Build bin/kindgen.
 	go build -o bin/ .
@@ -17,13 +17,16 @@ quick: ## Run the tests of the root module.
 	go test -vet=off ./...
 
 corpus: ## Generate, compile and install everything in ../shared/corpus.
-	cd e2e && KINDGEN_TEST_CORPUS=all go test -vet=off -count=1 -timeout 3h -run '^Test(Corpus|OpenStack|SuggestionsOnTheCorpus|CrossplaneOnRealProviders|EachOperatorAlone)$$' -v .
+	cd e2e && KINDGEN_TEST_CORPUS=all go test -vet=off -count=1 -timeout 3h -run '^Test(Corpus|CorpusConverts|OpenStack|SuggestionsOnTheCorpus|CrossplaneOnRealProviders|EachOperatorAlone)$$' -v .
 
 fuzz: ## Fuzz each of our parsers for a while.
 	go test ./config -run '^$$' -fuzz FuzzTypeExpression -fuzztime 30s
 	go test ./internal/fieldpath -run '^$$' -fuzz FuzzParse -fuzztime 30s
 
-bench: ## Run the benchmarks.
+bench: ## Measure kindgen beside its peers. SECTIONS picks among: upjet stock aws scale cold.
+	cd e2e/bench && go run . $(SECTIONS)
+
+benchmarks: ## Run the Go benchmarks.
 	cd e2e && go test -run '^$$' -bench . -timeout 40m .
 
 lint: ## Type-check and lint every module.

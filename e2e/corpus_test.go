@@ -106,7 +106,6 @@ func TestCorpus(t *testing.T) {
 				} else {
 					run(module, "go", "vet", "./...")
 				}
-				convertAll(module, "whole", crds)
 				Must(t, ownServer(t).Install(t.Context(), crds))
 				return
 			}
@@ -119,6 +118,28 @@ func TestCorpus(t *testing.T) {
 		})
 	}
 }
+
+// TestCorpusConverts takes objects of every resource to Terraform's values and back. TestCorpus does so for its sample.
+func TestCorpusConverts(t *testing.T) {
+	files := shared(t).Glob("corpus/terraform/*.json.gz")
+	if depth := os.Getenv(corpusVariable); depth == "" {
+		Skip(t, "this takes long; run make corpus")
+	} else if depth != "all" {
+		files = shared(t).Glob("corpus/terraform/elasticstack*.json.gz")
+	}
+	for _, file := range files {
+		name := strings.TrimSuffix(path.Base(file), ".json.gz")
+		t.Run(name, func(t *testing.T) {
+			module := newModule(t)
+			p := module.Sub("whole")
+			p.Write("gen.hcl", provider(name[:strings.LastIndex(name, "-")], shared(t).Path(file), name, `groups = "first_word"`)+withoutClients)
+			p.Generate()
+			convertAll(module, "whole", p.CRDs())
+		})
+	}
+}
+
+const withoutClients = "output { generators = [\"deepcopy\", \"crds\"] }\n"
 
 // checkSample compiles, installs and uses the giants and a few other resources.
 func checkSample(module Project, config func(...string) string, resources []string) {

@@ -36,11 +36,12 @@ func repository(t *testing.T) Project {
 
 func TestInstallsAsTheReadmeSays(t *testing.T) {
 	repo := repository(t)
-	for name, generate := range map[string]string{"install-binary": "kindgen", "install-tool": "go tool kindgen"} {
+	for name, kindgen := range map[string]string{"install-binary": "kindgen", "install-tool": "go tool kindgen"} {
 		t.Run(name, func(t *testing.T) {
-			p, home := exampleInputs(Project{T: t, Dir: t.TempDir()}), t.TempDir()
-			p.Write("generate.go", "package acme\n\n//go:generate "+generate+"\n")
-			script := "go mod init example.com/outside\n" + docScript(t, "README.md", name) + docScript(t, "README.md", "generate") + "go build ./...\n"
+			p, home := Project{T: t, Dir: t.TempDir()}, t.TempDir()
+			p.Write("schema.json", checkout(t, "example").Read("schema.json"))
+			script := "go mod init example.com/outside\n" + docScript(t, "README.md", name) +
+				"commands=$(" + kindgen + " init --schema schema.json | sed '1,/^Next/d')\neval \"$commands\"\n"
 			out := run(p, "KINDGEN="+repo.Dir, "GOBIN="+home, "PATH="+home+string(filepath.ListSeparator)+os.Getenv("PATH"),
 				"GIT_CONFIG_GLOBAL="+filepath.Join(home, "gitconfig"), "sh", "-ec", script)
 			Contains(t, out, "files written")

@@ -17,7 +17,7 @@ func TestCrossplaneOnRealProviders(t *testing.T) {
 			p := newModule(t)
 			config := provider(label, corpusSchema(t, label+"-"+version), label)
 			if os.Getenv(corpusVariable) != "all" {
-				config += "output { generators = [\"deepcopy\", \"crds\"] }\n"
+				config += withoutClients
 			}
 			p.Write("gen.hcl", config)
 			p.Generate()

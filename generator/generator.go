@@ -79,6 +79,11 @@ func Generate(ctx context.Context, cfg config.Config) (Result, hcl.Diagnostics) 
 	schemas := terraform.Refresh(ctx, s, old, next, &diags)
 	resources, known := read(ctx, s, schemas, &diags)
 	diags.Add(hints.Apply(resources, s.Resources, known))
+	if s.Crossplane != nil {
+		configs, problems := crossplane.ProviderConfigs(ctx, s)
+		diags.Add(problems)
+		resources = append(resources, configs...)
+	}
 	for _, r := range resources {
 		if r.Published != nil {
 			crdin.UseKnownTypes(r.Body)

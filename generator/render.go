@@ -3,6 +3,7 @@ package generator
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -50,6 +51,10 @@ func partsOf(packages []*model.Package) []*part {
 // reuse finds the parts that need not be made.
 func reuse(ctx context.Context, parts []*part, s *settings.Settings) error {
 	common, keys := commonKey(s), make([]cache.Key, len(parts))
+	entangled := hasGeneratedGoType(s)
+	if entangled {
+		common = cache.KeyOf(common, parts[0].packages)
+	}
 	err := jobs.Each(ctx, len(parts), func(i int) error {
 		p := parts[i]
 		switch base := cache.KeyOf(common, p.Part); {
@@ -65,10 +70,22 @@ func reuse(ctx context.Context, parts []*part, s *settings.Settings) error {
 		keys[i] = p.key
 		return nil
 	})
+	if entangled {
+		return err
+	}
 	for i, entry := range s.Cache.Reuse(keys...) {
 		parts[i].kept = entry
 	}
 	return err
+}
+
+// hasGeneratedGoType reports whether a go_type may be a generated type, so that one group's code depends on another's.
+func hasGeneratedGoType(s *settings.Settings) bool {
+	return slices.ContainsFunc(s.Resources, func(r *settings.Resource) bool {
+		return slices.ContainsFunc(r.Fields, func(f *settings.Field) bool {
+			return f.GoType != nil && strings.HasPrefix(f.GoType.Value.Import, s.Module.Import(s.Output.APIs)+"/")
+		})
+	})
 }
 
 // render makes the files that the cache does not find on disk. The entry is that of the whole run, but for its lock.

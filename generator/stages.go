@@ -6,7 +6,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/kindgen/kindgen/internal/crdin"
-	"github.com/kindgen/kindgen/internal/crossplane"
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/hints"
 	"github.com/kindgen/kindgen/internal/model"
@@ -50,11 +49,6 @@ func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed
 		if crds, problems := reader.Open(ctx, block); ok(problems) {
 			add(crds, block.Selection)
 		}
-	}
-	if s.Crossplane != nil {
-		configs, problems := crossplane.ProviderConfigs(ctx, s)
-		ok(problems)
-		resources = append(resources, configs...)
 	}
 	if !whole {
 		return resources, nil

@@ -151,6 +151,7 @@ func TestSuggest(t *testing.T) {
 		{"config_json", "string", "", "type = any"},
 		{"rules", "string", "A JSON string of rules.", "type = any"},
 		{"rules", "string", "A JSON string or YAML.", ""},
+		{"secret_arn", "string", "The secret holds a JSON string.", ""},
 		{"report_url", "string", "Where the JSON document is.", ""},
 	} {
 		p := New(t, Provider()+`output { generators = [] }`, Schema(Resource("acme_a", Attr(c[0], c[1], "optional").Described(c[2]))))

@@ -62,7 +62,7 @@ func (r *ruler) relate(l *level, f *model.Field, relation model.Relation, relate
 				uncarried = append(uncarried, r.label(other))
 			}
 		}
-	} else if all := append(others, own); uncarried != nil || !r.carry(l, relation.Kind, all) {
+	} else if all := slices.Concat(others, []rules.Path{own}); uncarried != nil || !r.carry(l, relation.Kind, all) {
 		for _, path := range all {
 			uncarried = append(uncarried, r.label(path))
 		}

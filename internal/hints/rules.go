@@ -168,7 +168,7 @@ func (r *ruler) column(l *level, c constrainer) {
 			return ""
 		case c.Secret:
 			return inASecret
-		case !c.Field.Type.IsScalar() || l.inCollection():
+		case !c.Type.IsScalar() || l.inCollection():
 			return "a column shows one scalar, which is in no list or map. Name such a field."
 		case !c.inSpec && !c.IsObserved():
 			return "it is in neither spec nor status. Remove this line."
@@ -180,8 +180,8 @@ func (r *ruler) column(l *level, c constrainer) {
 		return
 	}
 	r.columns = append(r.columns, model.Given[model.Column]{Range: given.Range, Value: model.Column{
-		Name: cmp.Or(given.Value.Name, strings.ToUpper(strings.Join(naming.Words(c.Field.Name), "-")), "X"),
-		Path: c.path, Type: cmp.Or(columnTypes[c.Field.Type.Form], "string"), InSpec: c.inSpec,
+		Name: cmp.Or(given.Value.Name, strings.ToUpper(strings.Join(naming.Words(c.Name), "-")), "X"),
+		Path: c.path, Type: cmp.Or(columnTypes[c.Type.Form], "string"), InSpec: c.inSpec,
 	}})
 }
 

@@ -62,9 +62,10 @@ func applyStamp() stamp {
 			return false
 		}
 		for _, piece := range s.framed[0] {
-			if piece == docHole {
+			switch piece {
+			case docHole:
 				piece = t.CommentLines[0]
-			} else if piece == structHole {
+			case structHole:
 				piece = t.Name.Name
 			}
 			to.WriteString(piece)

@@ -71,9 +71,9 @@ type stencil struct {
 type shape struct {
 	// form spells the pointers, slices and maps, and a leaf from outside the API.
 	form, tagOptions string
-	// These are for a leaf that the API declares.
-	kind              types.Kind
-	assignable, empty bool
+	// These are for a leaf of the same package. Only one with encoded members gets a builder.
+	kind                types.Kind
+	assignable, encoded bool
 }
 
 func leafOf(t *types.Type) *types.Type {
@@ -92,8 +92,9 @@ func shapeOf(m types.Member, pkg string) shape {
 	s := shape{form: m.Type.Name.Package + m.Type.Name.Name}
 	_, s.tagOptions = jsonName(m)
 	if leaf := leafOf(m.Type); leaf.Name.Package == pkg {
-		s.form = s.form[:strings.Index(s.form, pkg)]
-		s.kind, s.assignable, s.empty = leaf.Kind, leaf.IsAssignable(), len(leaf.Members) == 0
+		s.form, _, _ = strings.Cut(s.form, pkg)
+		s.kind, s.assignable = leaf.Kind, leaf.IsAssignable()
+		s.encoded = slices.ContainsFunc(leaf.Members, func(m types.Member) bool { return m.Tags != "" })
 	} else if leaf.Name.Package != "" {
 		// A go_type is one type in each universe, but not the same in all.
 		s.kind = leaf.Kind
@@ -167,7 +168,7 @@ func (s *stencils) cutFrame(g generator.Generator, t *types.Type) {
 		}
 		frame, text = append(frame, text[:at]), text[at:]
 	}
-	s.frame = append(frame, text)
+	s.frame = slices.Concat(frame, []string{text})
 	for _, piece := range s.frame {
 		s.framed = append(s.framed, newPattern(piece))
 	}

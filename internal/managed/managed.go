@@ -87,7 +87,7 @@ func columns(r *model.Resource) (all []model.Column) {
 		if c.InSpec {
 			root = []string{"spec", "forProvider"}
 		}
-		c.Path = append(root, r.Body.JSONPath(c.Path)...)
+		c.Path = slices.Concat(root, r.Body.JSONPath(c.Path))
 		all = append(all, c)
 	}
 	if all == nil {

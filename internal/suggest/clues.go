@@ -57,8 +57,8 @@ func enum(f *model.Field) string {
 
 var (
 	port     = regexp.MustCompile(`(^|_)ports?(_(number|range))?(_(min|max|start|end|from|to))?$`)
-	counted  = regexp.MustCompile(`(^|_)(counts?|ttl|ids?|index|replicas|retries|attempts|mtu|asn|vlan|bytes|bits|serial|generation|revision|prefixlen|prefix_length|status_codes?)$|^(num|number_of)_`)
-	fraction = regexp.MustCompile(`(?i)cpu|gpu|average|avg|mean|percent|ratio\b|ratio_|rate\b|rate_|float|decimal|fraction|[0-9]\.[0-9]`)
+	counted  = regexp.MustCompile(`(^|_)(counts?|ttl|ids?|index|replicas|retries|attempts|mtu|asn|vlan|bytes|bits|serial|generation|revision|prefixlen|length|number|ip_version|codes?)$|^(num|number_of)_`)
+	fraction = regexp.MustCompile(`(?i)cpu|gpu|performance|score|average|avg|mean|percent|ratio\b|ratio_|rate\b|rate_|float|decimal|fraction|[0-9]\.[0-9]`)
 )
 
 func snake(name string) string { return strings.ToLower(strings.Join(naming.Words(name), "_")) }
@@ -79,7 +79,7 @@ func integer(f *model.Field) string {
 var (
 	jsonName = regexp.MustCompile(`(^|_)(json|policy_document)$`)
 	jsonText = regexp.MustCompile(`jsonencode|\bJSON[- ](encoded|formatted|string|document|object)\b|\bvalid JSON[ .]|\b(as|in) JSON(\.| format)`)
-	notJSON  = regexp.MustCompile(`(?i)yaml|xml|base64|ndjson|\burl\b|\bpath\b|\bfile|either|\bor (a |an )?(plain|string|text|json)|\b(if|when) `)
+	notJSON  = regexp.MustCompile(`(?i)yaml|xml|base64|ndjson|jsonata|\b(url|arn)\b|\bpath\b|\bfile|either|\bor (a |an )?(plain|string|text|json)|\b(if|when) `)
 )
 
 func json(f *model.Field) string {
