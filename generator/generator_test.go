@@ -184,3 +184,11 @@ func TestManyKindsAtOnce(t *testing.T) {
 	p.Generate()
 	Contains(t, p.Run().Stdout, "0 files written")
 }
+
+// The generators of the files about the whole API are shown the first type, which here is no kind.
+func TestStructThatSortsBeforeEveryKind(t *testing.T) {
+	p := New(t, Provider()+resourceBlock("acme_thing", `origin: type_name = "A"`), thing)
+	p.Generate()
+	Contains(t, p.Read("client/applyconfiguration/utils.go"), "func ForKind(")
+	Contains(t, p.Read("client/applyconfiguration/internal/internal.go"), "func Parser(")
+}

@@ -20,7 +20,7 @@ import (
 	"github.com/kindgen/kindgen/internal/settings"
 )
 
-// add makes a job of each wanted file in the targets. A generator with no stamp writes all of its text itself.
+// add makes a job of each wanted file in the targets. The stamp, if there is one, is for the files of groups.
 func (r *run) add(which settings.Generator, nameSystems func() namer.NameSystems, stamp stamp, targets []generator.Target) {
 	byDir := map[string]*gotypes.Package{}
 	for _, p := range r.packages {
@@ -37,6 +37,10 @@ func (r *run) add(which settings.Generator, nameSystems func() namer.NameSystems
 		}
 		if !r.wanted[part] {
 			continue
+		}
+		stamp := stamp
+		if part.Folder == "" {
+			stamp = nil
 		}
 		// A generator would otherwise look at every type to find its own.
 		own := map[string][]*types.Type{}
