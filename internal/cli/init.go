@@ -84,14 +84,14 @@ func start(j *job, r scaffold.Request) error {
 	if err != nil {
 		return j.fail("Cannot start a repository", "%s.", strings.TrimSuffix(err.Error(), "."))
 	}
-	out, next := j.cmd.OutOrStdout(), append(repo.Commands, "go generate ./...", "go build ./...")
+	out, next := j.cmd.OutOrStdout(), []string{"go generate ./...", "go build ./..."}
 	for _, f := range repo.Files {
 		switch {
 		case !slices.Contains(kept, f.Path):
 			fmt.Fprintln(out, "wrote", f.Path)
 		case path.Base(f.Path) == "generate.go":
 			fmt.Fprintln(out, "kept ", f.Path, "(it needs the line //go:generate go tool kindgen)")
-			next = append(repo.Commands, "go mod tidy", "go generate ./...", "go mod tidy", "go build ./...")
+			next = []string{"go mod tidy", "go generate ./...", "go mod tidy", "go build ./..."}
 		default:
 			fmt.Fprintln(out, "kept ", f.Path)
 		}
@@ -103,6 +103,6 @@ func start(j *job, r scaffold.Request) error {
 	if here, _ := os.Getwd(); here != repo.Dir {
 		where = ", in " + repo.Dir
 	}
-	fmt.Fprintf(out, "\nNext%s:\n\n  %s\n", where, strings.Join(next, "\n  "))
+	fmt.Fprintf(out, "\nNext%s:\n\n  %s\n", where, strings.Join(slices.Concat(repo.Commands, next), "\n  "))
 	return nil
 }
