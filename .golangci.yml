@@ -1,4 +1,7 @@
 version: "2"
+run:
+  # Tests lint the code that they generate while this repository is being linted.
+  allow-parallel-runners: true
 linters:
   default: standard
   enable:

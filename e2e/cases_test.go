@@ -191,7 +191,7 @@ func TestTerraformCases(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := Project{T: t, Dir: module.Path(name)}
 			p.Write("gen.hcl", provider(label, cases.Path(schema), name))
-			warnings := p.Generate()
+			warnings := p.Generate("--verbose")
 			if expect := terraformExpectations[name]; expect != nil {
 				expect(p, warnings)
 			}

@@ -67,17 +67,29 @@ func TestKubernetesIngress(t *testing.T) {
 // corpusVariable says how much of TestCorpus to run: "sample" in CI, and "all" for make corpus.
 const corpusVariable = "KINDGEN_TEST_CORPUS"
 
+// corpus returns how much is to run, and the schemas for that. The sample has only the last version of each provider.
+func corpus(t *testing.T) (depth string, files []string) {
+	t.Helper()
+	if depth = os.Getenv(corpusVariable); depth == "" {
+		Skip(t, "this takes long; run make corpus")
+	}
+	for _, file := range shared(t).Glob("corpus/terraform/*.json.gz") {
+		if last := len(files) - 1; depth != "all" && last >= 0 && strings.HasPrefix(files[last], file[:strings.LastIndex(file, "-")+1]) {
+			files = files[:last]
+		}
+		files = append(files, file)
+	}
+	return depth, files
+}
+
 // giants are the resources that the size rule shortens.
 var giants = strings.Fields(`aws_wafv2_web_acl aws_wafv2_web_acl_rule aws_wafv2_rule_group
 	aws_quicksight_analysis aws_quicksight_dashboard aws_quicksight_template`)
 
 // TestCorpus generates every real provider with no hints.
 func TestCorpus(t *testing.T) {
-	depth := os.Getenv(corpusVariable)
-	if depth == "" {
-		Skip(t, "this takes long; run make corpus")
-	}
-	for _, file := range shared(t).Glob("corpus/terraform/*.json.gz") {
+	depth, files := corpus(t)
+	for _, file := range files {
 		name := strings.TrimSuffix(path.Base(file), ".json.gz")
 		t.Run(name, func(t *testing.T) {
 			label, schema := name[:strings.LastIndex(name, "-")], shared(t).Path(file)
@@ -121,11 +133,9 @@ func TestCorpus(t *testing.T) {
 
 // TestCorpusConverts takes objects of every resource to Terraform's values and back. TestCorpus does so for its sample.
 func TestCorpusConverts(t *testing.T) {
-	files := shared(t).Glob("corpus/terraform/*.json.gz")
-	if depth := os.Getenv(corpusVariable); depth == "" {
-		Skip(t, "this takes long; run make corpus")
-	} else if depth != "all" {
-		files = shared(t).Glob("corpus/terraform/elasticstack*.json.gz")
+	depth, files := corpus(t)
+	if depth != "all" {
+		files = shared(t).Glob("corpus/terraform/azapi*.json.gz")
 	}
 	for _, file := range files {
 		name := strings.TrimSuffix(path.Base(file), ".json.gz")
@@ -157,9 +167,6 @@ func checkSample(module Project, config func(...string) string, resources []stri
 	run(module, "go", "vet", "./...")
 	crds := p.CRDs()
 	Must(t, apiServer(t).Install(t.Context(), crds))
-	if slices.Contains(resources, giants[0]) {
-		convertAll(module, "sample", crds)
-	}
 	// A filled giant is more than a server stores.
 	crds = slices.DeleteFunc(crds, func(crd *CRD) bool { return slices.Contains(giants, crd.Annotations["kindgen/resource"]) })
 	roundTrip(module, apiServer(t), map[string][]roundtrip.Case{"sample": terraformCases(p, crds)})

@@ -3,7 +3,6 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path"
 	"strings"
 	"testing"
@@ -82,11 +81,8 @@ func TestServerTakesExamplesWithHints(t *testing.T) {
 
 // TestSuggestionsOnTheCorpus pastes every suggestion, and has a server take the examples.
 func TestSuggestionsOnTheCorpus(t *testing.T) {
-	depth := os.Getenv(corpusVariable)
-	if depth == "" {
-		Skip(t, "this takes long; run make corpus")
-	}
-	for _, file := range shared(t).Glob("corpus/terraform/*.json.gz") {
+	depth, files := corpus(t)
+	for _, file := range files {
 		name := strings.TrimSuffix(path.Base(file), ".json.gz")
 		t.Run(name, func(t *testing.T) {
 			config := provider(name[:strings.LastIndex(name, "-")], shared(t).Path(file), name, `groups = "first_word"`) + "output {\ngenerators = [\"crds\"]\nexamples = \"examples\"\n}\n"
