@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -9,14 +8,12 @@ import (
 )
 
 func TestCrossplaneOnRealProviders(t *testing.T) {
-	if os.Getenv(corpusVariable) == "" {
-		Skip(t, "this takes long; run make corpus")
-	}
+	depth, _ := corpus(t)
 	for label, version := range map[string]string{"cloudflare": "5.22.0", "kubernetes": "3.1.0"} {
 		t.Run(label, func(t *testing.T) {
 			p := newModule(t)
 			config := provider(label, corpusSchema(t, label+"-"+version), label)
-			if os.Getenv(corpusVariable) != "all" {
+			if depth != "all" {
 				config += withoutClients
 			}
 			p.Write("gen.hcl", config)

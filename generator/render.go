@@ -50,11 +50,9 @@ func partsOf(packages []*model.Package) []*part {
 
 // reuse finds the parts that need not be made.
 func reuse(ctx context.Context, parts []*part, s *settings.Settings) error {
-	common, keys := commonKey(s), make([]cache.Key, len(parts))
+	// Entangled parts are never looked up, and their keys need only differ from those that are.
 	entangled := hasGeneratedGoType(s)
-	if entangled {
-		common = cache.KeyOf(common, parts[0].packages)
-	}
+	common, keys := cache.KeyOf(commonKey(s), entangled), make([]cache.Key, len(parts))
 	err := jobs.Each(ctx, len(parts), func(i int) error {
 		p := parts[i]
 		switch base := cache.KeyOf(common, p.Part); {
