@@ -18,7 +18,7 @@ import (
 var cleanups []func() error
 
 func TestMain(m *testing.M) {
-	code := m.Run()
+	code := RunTests(m)
 	for _, cleanup := range cleanups {
 		if err := cleanup(); err != nil {
 			fmt.Fprintln(os.Stderr, err)

@@ -2,6 +2,7 @@ package cache
 
 import (
 	"bufio"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
 	"io"
@@ -35,12 +36,16 @@ func SumFile(name string, limitMiB int64) (sum Key, ok bool) {
 }
 
 // KeyOf returns the digest of a key and of all that a value reaches, but for places in gen.hcl. It goes by reflection, so
-// that a field added to the model cannot be forgotten.
-func KeyOf[T any](base Key, value T) Key {
+// that a field added to the model cannot be forgotten. A value that cannot be read as data, because it holds a cycle or
+// such a thing as a function, gets a random key, which the cache never finds.
+func KeyOf[T any](base Key, value T) (key Key) {
 	hash := sha256.New()
-	d := digester{bufio.NewWriter(hash), map[uintptr]uint64{}}
+	d := &digester{Writer: bufio.NewWriter(hash), seen: map[uintptr]uint64{}}
 	d.text(string(base[:]))
-	d.value(reflect.ValueOf(&value).Elem())
+	if d.value(reflect.ValueOf(&value).Elem(), 0); d.unreadable {
+		_, _ = rand.Read(key[:]) // it never fails
+		return key
+	}
 	_ = d.Flush() // a hash takes everything
 	return Key(hash.Sum(nil))
 }
@@ -48,18 +53,19 @@ func KeyOf[T any](base Key, value T) Key {
 type digester struct {
 	*bufio.Writer
 	// seen numbers the structs of the model, which may be shared, so that each is read once.
-	seen map[uintptr]uint64
+	seen       map[uintptr]uint64
+	unreadable bool
 }
 
-func (d digester) number(n uint64) { _, _ = d.Write(binary.AppendUvarint(d.AvailableBuffer(), n)) }
+func (d *digester) number(n uint64) { _, _ = d.Write(binary.AppendUvarint(d.AvailableBuffer(), n)) }
 
-func (d digester) text(s string) {
+func (d *digester) text(s string) {
 	d.number(uint64(len(s)))
 	_, _ = d.WriteString(s)
 }
 
 // flag writes a boolean, and returns it.
-func (d digester) flag(b bool) bool {
+func (d *digester) flag(b bool) bool {
 	if b {
 		_ = d.WriteByte(1)
 	} else {
@@ -73,53 +79,59 @@ var (
 	structType = reflect.TypeFor[*model.Struct]()
 )
 
-func (d digester) value(v reflect.Value) {
-	switch v.Kind() {
-	case reflect.String:
+// cycleDepth is far deeper than any value that an input within the limits gives, so only a cycle reaches it.
+const cycleDepth = 10_000
+
+func (d *digester) value(v reflect.Value, depth int) {
+	if d.unreadable = d.unreadable || depth > cycleDepth; d.unreadable {
+		return
+	}
+	switch kind := v.Kind(); {
+	case kind == reflect.String:
 		d.text(v.String())
-	case reflect.Bool:
+	case kind == reflect.Bool:
 		d.flag(v.Bool())
-	case reflect.Int, reflect.Int64:
+	case v.CanInt():
 		d.number(uint64(v.Int()))
-	case reflect.Uint8:
+	case v.CanUint():
 		d.number(v.Uint())
-	case reflect.Float64:
+	case v.CanFloat():
 		d.number(math.Float64bits(v.Float()))
-	case reflect.Struct:
+	case kind == reflect.Struct:
 		if v.Type() != rangeType {
 			for i := range v.NumField() {
-				d.value(v.Field(i))
+				d.value(v.Field(i), depth+1)
 			}
 		}
-	case reflect.Interface:
+	case kind == reflect.Interface:
 		if !d.flag(v.IsNil()) {
 			d.text(v.Elem().Type().String())
-			d.value(v.Elem())
+			d.value(v.Elem(), depth+1)
 		}
-	case reflect.Pointer:
+	case kind == reflect.Pointer:
 		if !d.flag(v.IsNil()) && !d.repeats(v) {
-			d.value(v.Elem())
+			d.value(v.Elem(), depth+1)
 		}
-	case reflect.Slice, reflect.Array:
-		d.flag(v.Kind() == reflect.Slice && v.IsNil())
+	case kind == reflect.Slice, kind == reflect.Array:
+		d.flag(kind == reflect.Slice && v.IsNil())
 		d.number(uint64(v.Len()))
 		for i := range v.Len() {
-			d.value(v.Index(i))
+			d.value(v.Index(i), depth+1)
 		}
-	case reflect.Map:
+	case kind == reflect.Map && v.Type().Key().Kind() == reflect.String:
 		d.flag(v.IsNil())
 		d.number(uint64(v.Len()))
 		for _, key := range slices.SortedFunc(v.Seq(), func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) }) {
 			d.text(key.String())
-			d.value(v.MapIndex(key))
+			d.value(v.MapIndex(key), depth+1)
 		}
 	default:
-		panic("no digest for " + v.Type().String())
+		d.unreadable = !d.flag(v.IsZero())
 	}
 }
 
 // repeats reports whether a pointer is to a struct of the model that has been read, and then writes its number.
-func (d digester) repeats(v reflect.Value) bool {
+func (d *digester) repeats(v reflect.Value) bool {
 	if v.Type() != structType {
 		return false
 	}

@@ -17,11 +17,19 @@ import (
 // Module is the import path of a scratch module.
 const Module = "example.com/demo"
 
-// Tests keep out of the user's cache. Those of the cache itself name a folder.
-func init() {
-	if err := os.Setenv("KINDGEN_CACHE", "off"); err != nil {
-		panic(err)
+// RunTests runs a package's tests, for its TestMain, and returns their exit code. The cache is on, as it is for users,
+// but in a folder of its own, so that the tests do not push the user's entries out.
+func RunTests(m *testing.M) int {
+	dir, err := os.MkdirTemp("", "kindgen-cache-")
+	if err == nil {
+		defer os.RemoveAll(dir) //nolint:errcheck // it is in the temporary folder
+		err = os.Setenv("KINDGEN_CACHE", dir)
 	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
+	return m.Run()
 }
 
 // Project is a folder with a gen.hcl.

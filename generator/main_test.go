@@ -1,0 +1,10 @@
+package generator_test
+
+import (
+	"os"
+	"testing"
+
+	"github.com/kindgen/kindgen/internal/testkit"
+)
+
+func TestMain(m *testing.M) { os.Exit(testkit.RunTests(m)) }
