@@ -6,9 +6,10 @@ import (
 	"os"
 
 	"github.com/kindgen/kindgen/internal/cli"
+	"github.com/kindgen/kindgen/internal/interrupt"
 )
 
 func main() {
 	cli.PaceCollector()
-	os.Exit(cli.Run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
+	interrupt.Main(func(ctx context.Context) int { return cli.Run(ctx, os.Args[1:], os.Stdout, os.Stderr) })
 }

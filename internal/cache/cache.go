@@ -18,6 +18,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/kindgen/kindgen/internal/interrupt"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/ondisk"
 )
@@ -159,14 +160,17 @@ func (c *Cache) Store(key Key, e *Entry) {
 	if gob.NewEncoder(&text).Encode(e) != nil || os.MkdirAll(c.dir, 0o777) != nil {
 		return
 	}
+	defer interrupt.Hold()()
 	temp, err := os.CreateTemp(c.dir, filepath.Base(c.path(key))+"*")
 	if err != nil {
 		return
 	}
-	// An entry that is cut short has no seal, and one that is not renamed is trimmed in time.
+	// An entry that is cut short has no seal, and one that a killed run leaves is trimmed in time.
 	_, _ = temp.Write(append(text.Bytes(), seal(key, text.Bytes())...))
 	_ = temp.Close()
-	_ = os.Rename(temp.Name(), c.path(key))
+	if os.Rename(temp.Name(), c.path(key)) != nil {
+		_ = os.Remove(temp.Name())
+	}
 }
 
 var ours = regexp.MustCompile(`^[0-9a-f]{64}\.entry\d*$`)

@@ -13,7 +13,7 @@ import (
 func check(j *job) error {
 	j.Cache = cache.Open(j.Module.Dir)
 	j.Frozen = true
-	switch diags := j.generate(); {
+	switch diags := j.generateLocked(); {
 	case !j.failed(diags):
 	case diag.OnlyStale(diags):
 		return exitStale
@@ -21,6 +21,7 @@ func check(j *job) error {
 		return exitError
 	}
 	plan, diags := j.plan()
+	j.unlock()
 	if j.failed(diags) && !diag.OnlyStale(diags) {
 		return exitError
 	}

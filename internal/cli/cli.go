@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/kindgen/kindgen/internal/crash"
+	"github.com/kindgen/kindgen/internal/version"
 )
 
 // exit is an exit code. As an error, it comes from a command that has printed its reason; any other is one of usage.
@@ -25,29 +27,46 @@ const (
 
 func (e exit) Error() string { return fmt.Sprint("exit code ", int(e)) }
 
-// Run runs a command line and returns its exit code.
+// Run runs a command line and returns its exit code. A run whose context ends stops early, and cleans up.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	root := newRoot()
+	code := exitError
+	if p := crash.Catch(func() { code = execute(ctx, args, stdout, stderr) }); p != nil {
+		d := p.Diagnostic()
+		fmt.Fprintf(stderr, "Error: %s\n\n%s\n\n", d.Summary, d.Detail)
+	}
+	return int(code)
+}
+
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) exit {
+	o := &options{unlock: func() {}}
+	defer func() { o.unlock() }()
+	root := newRoot(o)
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil for os.Args
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	cmd, err := root.ExecuteContextC(ctx)
 	code := exitDone
-	if err != nil && !errors.As(err, &code) {
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		fmt.Fprintln(stderr, "kindgen: interrupted")
+		code = exitError
+	case !errors.As(err, &code):
 		fmt.Fprintf(stderr, "Error: %v\n\n%s", err, cmd.UsageString())
 		code = exitUsage
 	}
-	return int(code)
+	return code
 }
 
-// options holds the flags that several commands have.
+// options holds the flags that several commands have, and the lock that they take.
 type options struct {
 	config          string
 	strict, verbose bool
+	// unlock lets the next run into the module. It may be called at any time, and more than once.
+	unlock func()
 }
 
-func newRoot() *cobra.Command {
-	o := &options{}
+func newRoot(o *options) *cobra.Command {
 	with := func(run func(*job) error) func(*cobra.Command, []string) error {
 		return func(cmd *cobra.Command, _ []string) error { return run(newJob(cmd, o)) }
 	}
@@ -84,7 +103,7 @@ func newRoot() *cobra.Command {
 		},
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, start string) (words []cobra.Completion, _ cobra.ShellCompDirective) {
 			if len(args) == 0 {
-				words = completions(newJob(cmd, o), start)
+				words = completions(loadJob(cmd, o), start) // a shell cannot wait for another run
 			}
 			return words, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 		},
@@ -93,14 +112,7 @@ func newRoot() *cobra.Command {
 		Example: "  kindgen suggest > hints.txt   # read it, then: cat hints.txt >> gen.hcl",
 	}, &cobra.Command{
 		Use: "version", Short: "Print kindgen's version", Args: cobra.NoArgs,
-		Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "kindgen", version()) },
+		Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "kindgen", version.String()) },
 	})
 	return root
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }

@@ -15,14 +15,14 @@ import (
 
 func generate(j *job) error {
 	j.Cache = cache.Open(j.Module.Dir)
-	if j.failed(j.generate()) {
+	if j.failed(j.generateLocked()) {
 		return exitError
 	}
 	plan, diags := j.plan()
 	if j.failed(diags) || j.failed(j.breakingChanges(plan)) {
 		return exitError
 	}
-	if err := plan.Apply(); err != nil {
+	if err := plan.Apply(j.cmd.Context()); err != nil {
 		return j.fail("Cannot write the output", "Failed %v.", err)
 	}
 	for _, note := range j.result.Notes {

@@ -5,12 +5,12 @@ import (
 	"io"
 	"os"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
 	"golang.org/x/term"
 
+	"github.com/kindgen/kindgen/internal/crash"
 	"github.com/kindgen/kindgen/internal/jobs"
 )
 
@@ -32,9 +32,8 @@ func showProgress(w io.Writer, p *jobs.Progress) (stop func()) {
 	if width == 0 {
 		return func() {}
 	}
-	done := make(chan struct{})
-	var drawing sync.WaitGroup
-	drawing.Go(func() {
+	done, ended := make(chan struct{}), make(chan *crash.Panic)
+	draw := func() {
 		wipe := ""
 		for wait := 500 * time.Millisecond; ; wait = 100 * time.Millisecond {
 			select {
@@ -51,10 +50,13 @@ func showProgress(w io.Writer, p *jobs.Progress) (stop func()) {
 			wipe = "\r\x1b[K"
 			fmt.Fprint(w, wipe, line[:min(len(line), width-1)])
 		}
-	})
+	}
+	go func() { ended <- crash.Catch(draw) }()
 	return func() {
 		close(done)
-		drawing.Wait()
+		if p := <-ended; p != nil {
+			panic(p)
+		}
 	}
 }
 
@@ -65,7 +67,11 @@ const (
 )
 
 // failed prints the diagnostics, errors last where they will be seen, and reports whether there was one.
+// A run that was interrupted has failed, and its errors say nothing about its inputs.
 func (j *job) failed(diags hcl.Diagnostics) bool {
+	if j.cmd.Context().Err() != nil {
+		return true
+	}
 	w := j.cmd.ErrOrStderr()
 	writer := hcl.NewDiagnosticTextWriter(w, j.cfg.Sources(), 0, columns(w) > 0 && os.Getenv("NO_COLOR") == "")
 	total, seen := map[string]int{}, map[string]int{}

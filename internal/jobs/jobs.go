@@ -4,23 +4,37 @@ package jobs
 import (
 	"context"
 	"runtime"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/kindgen/kindgen/internal/crash"
 	"github.com/kindgen/kindgen/internal/model"
 )
 
 // Job renders one file.
 type Job func() (model.File, error)
 
-// Each calls do for 0 to n-1, starting them in order, and stops starting them at the first error.
+// Each calls do for 0 to n-1, starting them in order, and stops starting them at the first error or when ctx ends.
+// If one panics, Each waits for the others and then panics in its caller's goroutine, where that can be recovered.
 func Each(ctx context.Context, n int, do func(i int) error) error {
 	group, stopped := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
+	var panicked atomic.Pointer[crash.Panic]
 	for i := 0; i < n && stopped.Err() == nil; i++ {
-		group.Go(func() error { return do(i) })
+		group.Go(func() (err error) {
+			if p := crash.Catch(func() { err = do(i) }); p != nil {
+				panicked.CompareAndSwap(nil, p)
+				return p
+			}
+			return err
+		})
 	}
-	if err := group.Wait(); err != nil {
+	err := group.Wait()
+	if p := panicked.Load(); p != nil {
+		panic(p)
+	}
+	if err != nil {
 		return err
 	}
 	return ctx.Err()

@@ -114,7 +114,6 @@ func fileName(name string, taken map[string]bool) string {
 // execute runs one generator. It has a context of its own, because name systems cache and generators add to the
 // Universe whatever they look up.
 func (r *run) execute(target generator.Target, g *watched, names namer.NameSystems, order []*types.Type) (out capture, err error) {
-	defer recovered(&err)
 	c := &generator.Context{
 		Namers:    r.mendNamers(names),
 		Universe:  types.Universe{},

@@ -27,6 +27,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/kindgen/kindgen/internal/gotypes"
+	"github.com/kindgen/kindgen/internal/interrupt"
 	"github.com/kindgen/kindgen/internal/jobs"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/settings"
@@ -74,7 +75,7 @@ func Render(ctx context.Context, api API, wanted map[Part]bool) (map[Part][]mode
 	klogExit.Lock()
 	defer klogExit.Unlock()
 	defer func(exit func(int)) { klog.OsExit = exit }(klog.OsExit)
-	klog.OsExit = func(int) { panic("it gave up, for the reason logged above") }
+	klog.OsExit = func(int) { panic("code-generator gave up, for the reason logged above") }
 
 	p := &plan{API: api, wanted: wanted}
 	if err := errors.Join(p.planTypes(), p.planClients()); err != nil {
@@ -95,12 +96,6 @@ func Render(ctx context.Context, api API, wanted map[Part]bool) (map[Part][]mode
 	return made, err
 }
 
-func recovered(err *error) {
-	if r := recover(); r != nil {
-		*err = fmt.Errorf("code-generator failed: %v", r)
-	}
-}
-
 // needed returns the packages that the wanted parts of one sort are made from. Those about the whole API need all.
 func (p *plan) needed(clients, whole bool) []*model.Package {
 	return slices.DeleteFunc(slices.Clone(p.Packages), func(pkg *model.Package) bool {
@@ -116,8 +111,7 @@ func (p *plan) described(packages []*model.Package) (all []*gotypes.Package) {
 }
 
 // planTypes plans deepcopy first, because its files take the longest.
-func (p *plan) planTypes() (err error) {
-	defer recovered(&err)
+func (p *plan) planTypes() error {
 	if packages := p.needed(false, false); p.Output.Has(settings.DeepCopy) && len(packages) > 0 {
 		r := &run{plan: p, packages: p.described(packages)}
 		r.universe = newUniverse(r.packages, false)
@@ -129,8 +123,7 @@ func (p *plan) planTypes() (err error) {
 	return nil
 }
 
-func (p *plan) planClients() (err error) {
-	defer recovered(&err)
+func (p *plan) planClients() error {
 	r := &run{plan: p, clients: true}
 	for _, outline := range Outlines(p.needed(true, true)) {
 		r.packages = append(r.packages, gotypes.Describe(outline, p.Output.APIs, p.Module.Import(p.Output.APIs)))
@@ -188,21 +181,31 @@ func (r *run) planClientset() {
 
 func (p *plan) planApplyConfigurations(packages []*model.Package) error {
 	r := &run{plan: p, packages: p.described(packages)}
-	// applyconfiguration-gen takes OpenAPI only as a file, and has read it when GetTargets returns.
-	file, err := os.CreateTemp("", "kindgen-openapi-*.json")
+	r.universe = newUniverse(r.packages, true)
+	targets, err := r.applyTargets(definitions(packages, p.Module.Import(p.Output.APIs)))
 	if err != nil {
 		return fmt.Errorf("apply configurations need a temporary file (TMPDIR says where): %w", err)
 	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	if err := writeOpenAPI(file, definitions(packages, p.Module.Import(p.Output.APIs))); err != nil {
-		return fmt.Errorf("apply configurations need a temporary file (TMPDIR says where): %w", err)
-	}
-	args := applyargs.New()
-	args.OutputDir, args.OutputPkg, args.OpenAPISchemaFilePath = r.dir("applyconfiguration"), r.pkg("applyconfiguration"), file.Name()
-	r.universe = newUniverse(r.packages, true)
-	r.add(settings.ApplyConfiguration, applygen.NameSystems, applyStamp(), applygen.GetTargets(r.context(), args))
+	r.add(settings.ApplyConfiguration, applygen.NameSystems, applyStamp(), targets)
 	for _, pkg := range r.packages {
 		p.want(Part{Folder: pkg.Folder}, pkg.OpenJobs(path.Join(p.Output.Client, "applyconfiguration", pkg.Dir()), applygen.ApplyConfigurationTypeSuffix, p.Header)...)
 	}
 	return nil
+}
+
+// applyTargets returns the targets of applyconfiguration-gen. It takes OpenAPI only as a file, and has read it when
+// GetTargets returns.
+func (r *run) applyTargets(definitions map[string]*definition) ([]generator.Target, error) {
+	defer interrupt.Hold()()
+	file, err := os.CreateTemp("", "kindgen-openapi-*.json")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.Remove(file.Name()) }()
+	if err := writeOpenAPI(file, definitions); err != nil {
+		return nil, err
+	}
+	args := applyargs.New()
+	args.OutputDir, args.OutputPkg, args.OpenAPISchemaFilePath = r.dir("applyconfiguration"), r.pkg("applyconfiguration"), file.Name()
+	return applygen.GetTargets(r.context(), args), nil
 }

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -9,6 +10,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/kindgen/kindgen/internal/interrupt"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/ondisk"
 )
@@ -20,7 +22,9 @@ func (p *Plan) tempPrefix() string {
 
 // Apply carries the plan out. All that can fail for want of room or permission is tried before any file changes:
 // new content is written beside its place, and then renamed into it. A run that is killed leaves each file old or new.
-func (p *Plan) Apply() error {
+// If ctx ends before the first rename, nothing changes; after it, the work is finished.
+func (p *Plan) Apply(ctx context.Context) error {
+	defer interrupt.Hold()()
 	root, err := os.OpenRoot(p.s.Module.Dir)
 	if err != nil {
 		return err
@@ -33,14 +37,14 @@ func (p *Plan) Apply() error {
 	}
 
 	s := &stage{root: root, prefix: fmt.Sprintf("%s%d-", p.tempPrefix(), os.Getpid()), ready: map[string]bool{".": true}}
-	if err := s.fill(p); err != nil {
-		s.discard()
+	defer s.discard()
+	if err := s.fill(ctx, p); err != nil {
 		return fmt.Errorf("%w. Nothing was changed", err)
 	}
 	if err := s.commit(p); err != nil {
-		s.discard()
 		return fmt.Errorf("%w. Each file is either old or new; the next run will finish the work", err)
 	}
+	s.keep()
 	return nil
 }
 
@@ -52,7 +56,7 @@ type stage struct {
 	ready       map[string]bool
 }
 
-func (s *stage) fill(p *Plan) error {
+func (s *stage) fill(ctx context.Context, p *Plan) error {
 	files := slices.Clone(p.Write)
 	for _, f := range files {
 		if err := s.mkdir(path.Dir(f.Path)); err != nil {
@@ -70,6 +74,9 @@ func (s *stage) fill(p *Plan) error {
 		s.temps = append(s.temps, path.Join(path.Dir(f.Path), fmt.Sprintf("%s%d.tmp", s.prefix, i)))
 	}
 	return s.each(files, func(folder *os.Root, i int) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		return folder.WriteFile(path.Base(s.temps[i]), files[i].Content, 0o666)
 	}, func(i int) string {
 		if i >= len(p.Write) {
@@ -139,6 +146,9 @@ func (s *stage) removeIfEmpty(dir string) {
 		}
 	}
 }
+
+// keep ends a stage whose work is done, so that there is nothing to discard.
+func (s *stage) keep() { s.temps, s.made = nil, nil }
 
 // discard removes what is left of the stage. What it cannot remove, the next run will.
 func (s *stage) discard() {

@@ -6,12 +6,14 @@ import (
 	"os"
 	"path"
 
+	"github.com/kindgen/kindgen/internal/interrupt"
 	"github.com/kindgen/kindgen/internal/model"
 )
 
 // Create writes, below a folder, those of the files that are not there, and returns the paths of the others. After an
 // error it has left none.
 func Create(dir string, files []model.File) (kept []string, err error) {
+	defer interrupt.Hold()()
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
@@ -21,6 +23,7 @@ func Create(dir string, files []model.File) (kept []string, err error) {
 	}
 	defer root.Close()
 	s := &stage{root: root, ready: map[string]bool{".": true}}
+	defer s.discard()
 	for _, f := range files {
 		var file *os.File
 		if err = s.mkdir(path.Dir(f.Path)); err == nil {
@@ -35,9 +38,9 @@ func Create(dir string, files []model.File) (kept []string, err error) {
 			err = errors.Join(err, file.Close())
 		}
 		if err != nil {
-			s.discard()
 			return nil, err
 		}
 	}
+	s.keep()
 	return kept, nil
 }
