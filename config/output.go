@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/kindgen/kindgen/internal/header"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/settings"
 	"github.com/kindgen/kindgen/internal/textfile"
@@ -63,10 +64,14 @@ func (d *decoder) output(block hcl.Body) {
 		}
 	}
 
+	d.checkImports(firstRange(apis, client))
+
 	if name := b.text("header", nil); name != nil {
 		text, err := textfile.Read(d.input(name).Abs, maxHeaderMiB)
 		if err != nil {
 			d.Errorf(&name.Range, "Cannot read the header", "%s %v. Name a text file, by its path from the config's folder.", name.Value, err)
+		} else if err := header.Check(string(text)); err != nil {
+			d.Errorf(&name.Range, "Unusable header", "%s %v. Remove that line.", name.Value, err)
 		}
 		out.Header = string(text)
 	}

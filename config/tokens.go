@@ -12,6 +12,9 @@ const maxDepth = 64
 func (d *decoder) checkTokens(text []byte, name string) bool {
 	// The parser reports what the lexer finds.
 	tokens, _ := hclsyntax.LexConfig(text, name, hcl.InitialPos)
+	if !d.checkHeredocsEnd(tokens) {
+		return false
+	}
 	depth := 0
 	var previous hclsyntax.TokenType
 	for i, t := range tokens {
@@ -58,6 +61,9 @@ func (d *decoder) notPlain(t hclsyntax.Token, text []byte) {
 	const marker = "<<<<<<<"
 	if rest := text[t.Range.Start.Byte:]; len(rest) >= len(marker) && string(rest[:len(marker)]) == marker {
 		d.Errorf(&t.Range, "Unresolved merge conflict", "Resolve the conflict and remove its markers.")
+		return
+	}
+	if d.badHeredoc(t, text[t.Range.Start.Byte:]) {
 		return
 	}
 	d.Errorf(&t.Range, "Not a plain value", "A config holds plain values, with no operators or references. If this is text, put it in double quotes.")
