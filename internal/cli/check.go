@@ -37,6 +37,7 @@ func check(j *job) error {
 	for _, name := range plan.Remove {
 		fmt.Fprint(out, udiff.Unified(path.Join("a", name), "/dev/null", string(plan.Old[name]), ""))
 	}
+	j.noteLeftovers(plan)
 	if len(plan.Write)+len(plan.Remove) > 0 {
 		fmt.Fprintf(j.cmd.ErrOrStderr(), "kindgen: %s changed or missing, %d left over. Run kindgen generate.\n", count(len(plan.Write), "file"), len(plan.Remove))
 		return exitStale

@@ -22,6 +22,7 @@ func generate(j *job) error {
 	if j.failed(diags) || j.failed(j.breakingChanges(plan)) {
 		return exitError
 	}
+	j.noteLeftovers(plan)
 	if err := plan.Apply(j.cmd.Context()); err != nil {
 		return j.fail("Cannot write the output", "Failed %v.", err)
 	}

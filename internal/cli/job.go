@@ -85,6 +85,14 @@ func (j *job) plan() (*output.Plan, hcl.Diagnostics) {
 	return output.NewPlan(j.Settings, files)
 }
 
+// noteLeftovers names the folders that the output may have moved from.
+func (j *job) noteLeftovers(plan *output.Plan) {
+	for _, left := range plan.Leftovers {
+		fmt.Fprintf(j.cmd.ErrOrStderr(), "Note: %s is left over: it holds %s that kindgen generated and does not keep up to date there, such as %s. Unless they are a copy that you want, remove them.\n",
+			left.Folder, count(len(left.Files), "file"), left.Files[0])
+	}
+}
+
 // fail prints an error that no line of the config caused.
 func (j *job) fail(summary, format string, args ...any) error {
 	j.failed(hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(format, args...)}})

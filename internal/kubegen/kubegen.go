@@ -30,6 +30,7 @@ import (
 	"github.com/kindgen/kindgen/internal/interrupt"
 	"github.com/kindgen/kindgen/internal/jobs"
 	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/ondisk"
 	"github.com/kindgen/kindgen/internal/settings"
 )
 
@@ -136,6 +137,13 @@ func (p *plan) planClients() error {
 		r.planClientset()
 	}
 	if r.Output.Has(settings.Listers) {
+		// lister-gen fails on a link in a loop, without saying which.
+		tree := ondisk.NewTree(r.Module.Dir)
+		for _, pkg := range r.packages {
+			if _, err := tree.Resolve(path.Join(r.Output.Client, "listers", pkg.Dir())); err != nil {
+				return err
+			}
+		}
 		args := &listerargs.Args{OutputDir: r.dir("listers"), OutputPkg: r.pkg("listers")}
 		r.add(settings.Listers, func() namer.NameSystems { return listergen.NameSystems(nil) }, nil, listergen.GetTargets(r.context(), args))
 	}

@@ -37,16 +37,16 @@ func EachFolder(root *os.Root, paths []string, do func(folder *os.Root, indexes 
 	})
 }
 
-// Match reports, for each path, whether it is a regular file whose content passes the test. The test must not keep it.
+// Match reports, for each path, whether it leads to a regular file whose content passes the test. The test must not keep it.
 func Match(root *os.Root, paths []string, test func(i int, content []byte) bool) []bool {
 	// Listing a folder tells links and pipes from files at once. Through an os.Root it would take a call for each.
-	regular, listed := map[string]bool{}, map[string]bool{}
+	types, listed := map[string]fs.FileMode{}, map[string]bool{}
 	for _, name := range paths {
 		if dir := path.Dir(name); !listed[dir] {
 			listed[dir] = true
 			entries, _ := fs.ReadDir(os.DirFS(root.Name()), dir) // then no file in it matches
 			for _, entry := range entries {
-				regular[strings.TrimPrefix(dir+"/", "./")+entry.Name()] = entry.Type().IsRegular()
+				types[strings.TrimPrefix(dir+"/", "./")+entry.Name()] = entry.Type()
 			}
 		}
 	}
@@ -55,7 +55,14 @@ func Match(root *os.Root, paths []string, test func(i int, content []byte) bool)
 		content := buffers.Get().(*bytes.Buffer)
 		defer buffers.Put(content)
 		for _, i := range indexes {
-			matches[i] = err == nil && regular[paths[i]] && read(folder, path.Base(paths[i]), content) && test(i, content.Bytes())
+			switch mode, exists := types[paths[i]]; {
+			case err != nil || !exists:
+			case mode.IsRegular():
+				matches[i] = read(folder, path.Base(paths[i]), content) && test(i, content.Bytes())
+			case mode&fs.ModeSymlink != 0:
+				info, err := root.Stat(paths[i])
+				matches[i] = err == nil && info.Mode().IsRegular() && read(root, paths[i], content) && test(i, content.Bytes())
+			}
 		}
 		return nil
 	})

@@ -48,6 +48,15 @@ func (p *Plan) Apply(ctx context.Context) error {
 	return nil
 }
 
+// resolved returns the files to write, each by its path without links. Renaming a file onto a link would replace the link.
+func (p *Plan) resolved() []model.File {
+	files := slices.Clone(p.Write)
+	for i := range files {
+		files[i].Path = p.targets[i]
+	}
+	return files
+}
+
 // stage is the temporary files of one run, and the folders made for them.
 type stage struct {
 	root        *os.Root
@@ -57,7 +66,7 @@ type stage struct {
 }
 
 func (s *stage) fill(ctx context.Context, p *Plan) error {
-	files := slices.Clone(p.Write)
+	files := p.resolved()
 	for _, f := range files {
 		if err := s.mkdir(path.Dir(f.Path)); err != nil {
 			return fmt.Errorf("writing %s: %w", f.Path, cause(err))
@@ -65,7 +74,7 @@ func (s *stage) fill(ctx context.Context, p *Plan) error {
 		s.ready[path.Dir(f.Path)] = true
 	}
 	// An empty file shows that a folder lets us remove one.
-	for _, name := range p.Remove {
+	for _, name := range p.removals {
 		if dir := path.Dir(name); !s.ready[dir] {
 			files, s.ready[dir] = append(files, model.File{Path: name}), true
 		}
@@ -116,9 +125,10 @@ func (s *stage) mkdir(dir string) error {
 }
 
 func (s *stage) commit(p *Plan) error {
+	written := p.resolved()
 	// The last file may be the lock, which must follow all the others.
 	for _, span := range [][2]int{{0, max(0, len(p.Write)-1)}, {max(0, len(p.Write)-1), len(p.Write)}} {
-		files, temps := p.Write[span[0]:span[1]], s.temps[span[0]:]
+		files, temps := written[span[0]:span[1]], s.temps[span[0]:]
 		rename := func(folder *os.Root, i int) error {
 			return folder.Rename(path.Base(temps[i]), path.Base(files[i].Path))
 		}
@@ -126,21 +136,21 @@ func (s *stage) commit(p *Plan) error {
 			return err
 		}
 	}
-	for _, name := range slices.Concat(s.temps[len(p.Write):], p.Remove) {
+	for _, name := range slices.Concat(s.temps[len(p.Write):], p.removals) {
 		if err := remove(s.root, name); err != nil {
 			return err
 		}
 	}
 	// A killed run may have emptied a folder without removing it, so every empty one goes, not only this run's.
-	for _, dir := range slices.Backward(p.folders) {
-		s.removeIfEmpty(dir)
+	for _, dir := range p.folders {
+		s.removeIfEmpty(dir, p.linked)
 	}
 	return nil
 }
 
-// removeIfEmpty removes an empty folder, and the folders above it that this leaves empty.
-func (s *stage) removeIfEmpty(dir string) {
-	for ; dir != "."; dir = path.Dir(dir) {
+// removeIfEmpty removes an empty folder, and the folders above it that this leaves empty, up to one that must stay.
+func (s *stage) removeIfEmpty(dir string, stays map[string]bool) {
+	for ; dir != "." && !stays[dir]; dir = path.Dir(dir) {
 		if info, err := s.root.Lstat(dir); err != nil || !info.IsDir() || s.root.Remove(dir) != nil {
 			return
 		}

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/hashicorp/hcl/v2"
@@ -28,24 +26,37 @@ type Plan struct {
 	Old map[string][]byte
 	// Unchanged counts the files that are as they should be.
 	Unchanged int
+	// Leftovers holds the generated files that lie outside the output, if that may just have moved.
+	Leftovers []Leftover
 
 	s *settings.Settings
+	// The paths above are as the config spells them. Those below have no links in them.
+
+	// targets holds the place of each file in Write, and removals the files and links to remove.
+	targets, removals []string
 	// litter holds the temporary files that a killed run left, and folders those that may end up empty.
 	litter, folders []string
+	// linked holds what a link leads to. Such a folder stays even if it is empty.
+	linked map[string]bool
 }
 
-// planner reads the module through an os.Root, which follows no link out of it.
+// planner reads files through an os.Root, which follows no link out of the module. Its paths have no links in them.
 type planner struct {
 	diag.List
 	*Plan
-	root   *os.Root
-	wanted map[string]bool
+	root            *os.Root
+	tree            *ondisk.Tree
+	wanted, removed map[string]bool
+	searched        map[folder]bool
 }
 
 // NewPlan compares the generated files with the disk. It changes nothing. With errors, the plan may be shown but must
 // not be applied.
 func NewPlan(s *settings.Settings, files []model.File) (*Plan, hcl.Diagnostics) {
-	p := &planner{Plan: &Plan{s: s, Old: map[string][]byte{}}, wanted: make(map[string]bool, len(files))}
+	p := &planner{
+		Plan: &Plan{s: s, Old: map[string][]byte{}, linked: map[string]bool{}}, tree: ondisk.NewTree(s.Module.Dir),
+		wanted: map[string]bool{}, removed: map[string]bool{}, searched: map[folder]bool{},
+	}
 	root, err := os.OpenRoot(s.Module.Dir)
 	if err != nil {
 		p.Errorf(nil, "Cannot read the module", "%v.", err)
@@ -54,37 +65,66 @@ func NewPlan(s *settings.Settings, files []model.File) (*Plan, hcl.Diagnostics) 
 	defer root.Close()
 	p.root = root
 
+	var kept []string
 	if s.Cache != nil {
-		for _, name := range s.Cache.Kept {
-			p.wanted[name] = true
-		}
-		p.Unchanged = len(s.Cache.Kept)
+		kept = s.Cache.Kept
 	}
-	for i, same := range ondisk.Match(root, pathsOf(files), func(i int, content []byte) bool { return bytes.Equal(content, files[i].Content) }) {
-		if p.wanted[files[i].Path] = true; same {
+	p.Unchanged = len(kept)
+	targets, ok := p.want(slices.Concat(pathsOf(files), kept))
+	if !ok {
+		return p.Plan, p.All
+	}
+	for i, same := range ondisk.Match(root, targets[:len(files)], func(i int, content []byte) bool { return bytes.Equal(content, files[i].Content) }) {
+		if same {
 			p.Unchanged++
-		} else if !p.compare(files[i]) {
+		} else if !p.compare(files[i], targets[i]) {
 			break
 		}
 	}
 	// The lock goes last: once it names a version, the schema is taken to be of that version.
 	if i := slices.IndexFunc(p.Write, func(f model.File) bool { return f.Path == s.LockPath() }); i >= 0 {
-		p.Write = slices.Concat(p.Write[:i], p.Write[i+1:], p.Write[i:i+1])
+		p.Write, p.targets = moveToEnd(p.Write, i), moveToEnd(p.targets, i)
 	}
-	if !p.All.HasErrors() {
-		for _, name := range p.records() {
-			p.findLitter(path.Dir(name))
-		}
-		p.findStale(s.Output.APIs, ".go")
-		p.findStale(s.Output.Client, ".go")
-		p.findStale(s.Output.CRDs, ".yaml")
-		p.findStale(s.Output.Command, ".go")
-		p.findStale(s.Output.Package, ".yaml")
-		if s.Output.Examples != "" {
-			p.findStale(s.Output.Examples, ".yaml")
+	if p.All.HasErrors() {
+		return p.Plan, p.All
+	}
+	for _, name := range p.records() {
+		if target, err := p.tree.Resolve(name); err == nil {
+			p.findLitter(target)
 		}
 	}
+	for _, in := range p.outputFolders() {
+		p.noteLinks(in.path)
+		p.findStale(in)
+	}
+	for target := range p.linked {
+		p.findLitter(target)
+	}
+	p.findLeftovers()
 	return p.Plan, p.All
+}
+
+func moveToEnd[T any](list []T, i int) []T { return slices.Concat(list[:i], list[i+1:], list[i:i+1]) }
+
+// want records the files of the output, and returns where each is once its links are followed.
+func (p *planner) want(names []string) (targets []string, ok bool) {
+	targets = make([]string, len(names))
+	for i, name := range names {
+		target, err := p.tree.Resolve(name)
+		if err != nil {
+			p.Errorf(nil, "Unusable link", "%v.", err)
+			continue
+		}
+		if p.wanted[target] {
+			if other := names[slices.Index(targets, target)]; other != name {
+				pair := []string{name, other}
+				p.Errorf(nil, "Unusable link", "%s and %s are one file, because of a link. Remove the link, or make it lead to a place of its own.", slices.Min(pair), slices.Max(pair))
+				break
+			}
+		}
+		targets[i], p.wanted[target] = target, true
+	}
+	return targets, !p.All.HasErrors()
 }
 
 func pathsOf(files []model.File) []string {
@@ -96,35 +136,42 @@ func pathsOf(files []model.File) []string {
 }
 
 // compare plans a file that is not as it should be. It returns false if the next ones would only repeat its error.
-func (p *planner) compare(f model.File) bool {
-	info, err := p.root.Lstat(f.Path)
+func (p *planner) compare(f model.File, target string) bool {
+	info, err := p.root.Lstat(target)
 	if errors.Is(err, fs.ErrNotExist) {
-		p.Write = append(p.Write, f)
+		p.write(f, target)
 		return true
 	}
 	var old []byte
 	if err == nil && info.Mode().IsRegular() {
-		old, err = p.root.ReadFile(f.Path)
+		old, err = p.root.ReadFile(target)
 	}
 	switch config := header.Config(f.Path, old); {
 	case errors.Is(err, syscall.ENOTDIR):
 		p.Errorf(nil, "File in the way", "A file stands where %s needs a folder. Move it, or choose other folders in the output block.", f.Path)
 		return false
 	case err != nil:
-		p.Errorf(nil, "Cannot read the output", "%v. Output folders must be readable, and must not link to a place outside the module.", err)
+		p.Errorf(nil, "Cannot read the output", "%v. Output folders must be readable.", err)
 		return false
 	case p.isRecord(f.Path) && info.Mode().IsRegular():
-		p.Write, p.Old[f.Path] = append(p.Write, f), old
+		p.write(f, target)
+		p.Old[f.Path] = old
 	case config == "":
-		p.Write, p.Old[f.Path] = append(p.Write, f), old
+		p.write(f, target)
+		p.Old[f.Path] = old
 		p.Stalef(nil, "File in the way", "kindgen needs to write %s, but what is there does not start with its header. Move or rename it, or choose other folders in the output block.", f.Path)
 	case !Owns(p.s, config):
 		p.Errorf(nil, "File of another config", "%s was generated from %s, and %s would write it too. Give each config its own folders in its output block, or join the two into one.", f.Path, config, p.s.Path)
 		return false
 	default:
-		p.Write, p.Old[f.Path] = append(p.Write, f), old
+		p.write(f, target)
+		p.Old[f.Path] = old
 	}
 	return true
+}
+
+func (p *planner) write(f model.File, target string) {
+	p.Write, p.targets = append(p.Write, f), append(p.targets, target)
 }
 
 // records returns the files outside the output folders that a run may write: the lock, schemas and facts.
@@ -144,15 +191,6 @@ func (p *planner) records() []string {
 
 func (p *planner) isRecord(name string) bool { return slices.Contains(p.records(), name) }
 
-func (p *planner) findLitter(dir string) {
-	entries, _ := fs.ReadDir(p.root.FS(), dir) // a folder that cannot be read has none that could be removed
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), p.tempPrefix()) {
-			p.litter = append(p.litter, path.Join(dir, entry.Name()))
-		}
-	}
-}
-
 // Owns reports whether a generated file is this config's, given the config that it names: that is this one, or one
 // that was renamed or removed.
 func Owns(s *settings.Settings, config string) bool {
@@ -161,50 +199,4 @@ func Owns(s *settings.Settings, config string) bool {
 	}
 	_, err := os.Stat(s.Module.Abs(config))
 	return errors.Is(err, fs.ErrNotExist)
-}
-
-// findStale looks for generated files that are no longer wanted: Go files at any depth, CRDs only in their folder.
-// It passes over what the go command does, so that a copy kept in testdata or another module stays.
-func (p *planner) findStale(top, ext string) {
-	// Through an os.Root, listing a folder takes a call for each file. A walk follows no link below its top.
-	folders := p.root.FS()
-	if _, err := p.root.Stat(top); err == nil {
-		folders = os.DirFS(p.s.Module.Dir)
-	}
-	err := fs.WalkDir(folders, top, func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && name != top && (ext != ".go" || p.foreign(name)):
-			return fs.SkipDir
-		case entry.IsDir():
-			p.folders = append(p.folders, name)
-		case p.wanted[name]:
-			// The folder will not be empty.
-			if last := len(p.folders) - 1; last >= 0 && p.folders[last] == path.Dir(name) && p.Old[name] == nil {
-				p.folders = p.folders[:last]
-			}
-		case strings.HasPrefix(entry.Name(), p.tempPrefix()):
-			p.litter = append(p.litter, name)
-		case entry.Type().IsRegular() && path.Ext(name) == ext:
-			content, err := p.root.ReadFile(name)
-			if Owns(p.s, header.Config(name, content)) {
-				p.wanted[name] = true // output folders may nest
-				p.Remove, p.Old[name] = append(p.Remove, name), content
-			}
-			return err
-		}
-		return nil
-	})
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-		p.Errorf(nil, "Cannot read the output", "%v.", err)
-	}
-}
-
-func (p *planner) foreign(dir string) bool {
-	if base := path.Base(dir); base == "testdata" || base == "vendor" || base[0] == '.' || base[0] == '_' {
-		return true
-	}
-	_, err := os.Lstat(p.s.Module.Abs(dir + "/go.mod"))
-	return err == nil
 }
