@@ -2,7 +2,9 @@ package terraform
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -10,64 +12,97 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/hashicorp/terraform-exec/tfexec"
+	tfjson "github.com/hashicorp/terraform-json"
+	"golang.org/x/mod/semver"
 
 	"github.com/kindgen/kindgen/internal/settings"
 )
 
+// oldestVersion is the first release, of both tofu and terraform, whose dump says which attributes are write-only.
+const oldestVersion = "1.11"
+
+// program is tofu or terraform, at work in a temporary folder. It is run directly, since terraform-exec refuses to pass
+// on TF_CLI_ARGS_init and several other variables.
+type program struct{ name, dir string }
+
 // runDump has tofu, or else terraform, install the pinned provider in a temporary folder and print its schema.
 func runDump(ctx context.Context, pin *settings.Pin) ([]byte, error) {
-	program, err := exec.LookPath("tofu")
-	if err != nil {
-		if program, err = exec.LookPath("terraform"); err != nil {
-			return nil, errors.New("neither tofu nor terraform is on the PATH to dump it. Install one, and run kindgen again")
-		}
-	}
-	dir, err := os.MkdirTemp("", "kindgen-schema-")
+	dir, err := os.MkdirTemp("", "kindgen-")
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
+	p, err := findProgram(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
 	// The source and the version hold no character that needs more than quotes.
 	config := fmt.Sprintf("terraform {\n  required_providers {\n    pinned = { source = %q, version = %q }\n  }\n}\n", pin.Source, pin.Version)
 	if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(config), 0o600); err != nil {
 		return nil, err
 	}
-	tf, err := tfexec.NewTerraform(dir, program)
-	if err == nil {
-		err = tf.SetEnv(environment())
-	}
-	if err != nil {
-		return nil, err
-	}
-
 	failed := func(what string, err error) error {
-		return fmt.Errorf("%s could not %s %s %s:\n\n%s", filepath.Base(program), what, pin.Source, pin.Version, strings.TrimSpace(err.Error()))
+		return fmt.Errorf("%s could not %s %s %s:\n\n%w", p.name, what, pin.Source, pin.Version, err)
 	}
-	if err := tf.Init(ctx); err != nil {
+	// These flags win over those in TF_CLI_ARGS_init, which may be meant for a folder with a backend and a lock file.
+	if _, err := p.run(ctx, "init", "-no-color", "-input=false", "-backend=false", "-lockfile="); err != nil {
 		return nil, failed("install", err)
 	}
-	// The decoded result would lack the keys that terraform-json does not know.
-	var out bytes.Buffer
-	tf.SetStdout(&out)
-	if _, err := tf.ProvidersSchema(ctx); err != nil {
+	schema, err := p.run(ctx, "providers", "schema", "-json", "-no-color")
+	if err != nil {
 		return nil, failed("read the schema of", err)
 	}
-	return out.Bytes(), nil
+	return schema, nil
 }
 
-// environment returns this process's, made to hold in another folder.
-func environment() map[string]string {
-	env := map[string]string{}
-	for _, pair := range os.Environ() {
-		name, value, _ := strings.Cut(pair, "=")
-		env[name] = value
-	}
-	for _, name := range []string{"TF_CLI_CONFIG_FILE", "TF_PLUGIN_CACHE_DIR"} {
-		if abs, err := filepath.Abs(env[name]); err == nil && env[name] != "" {
-			env[name] = abs
+// findProgram returns the first of tofu and terraform that is on the PATH and whose dump loses nothing.
+func findProgram(ctx context.Context, dir string) (program, error) {
+	var problems []string
+	for _, name := range []string{"tofu", "terraform"} {
+		p := program{name, dir}
+		switch version, err := p.version(ctx); {
+		case ctx.Err() != nil:
+			return p, fmt.Errorf("the run was stopped: %w", ctx.Err())
+		case errors.Is(err, exec.ErrNotFound):
+		case err != nil:
+			problems = append(problems, fmt.Sprintf("%s does not tell its version: %v", name, err))
+		case semver.Compare("v"+version, "v"+oldestVersion) < 0:
+			problems = append(problems, fmt.Sprintf("%s %s leaves write_only out of a dump, so that a secret would become a plain field.", name, version))
+		default:
+			return p, nil
 		}
 	}
-	delete(env, "TF_DATA_DIR")
-	return tfexec.CleanEnv(env)
+	if problems == nil {
+		return program{}, fmt.Errorf("neither tofu nor terraform is on the PATH to dump it. Install version %s or later of one, and run kindgen again", oldestVersion)
+	}
+	return program{}, fmt.Errorf("no program on the PATH can dump it:\n\n%s\n\nInstall version %s or later of tofu or terraform, and run kindgen again",
+		strings.Join(problems, "\n"), oldestVersion)
+}
+
+// version returns the program's version, such as "1.11.5".
+func (p program) version(ctx context.Context) (string, error) {
+	out, err := p.run(ctx, "version", "-json")
+	if err != nil {
+		return "", err
+	}
+	var reported tfjson.VersionOutput
+	if json.Unmarshal(out, &reported) != nil || !semver.IsValid("v"+reported.Version) {
+		return "", fmt.Errorf("it prints %q", firstLine(out))
+	}
+	return reported.Version, nil
+}
+
+// run runs a command and returns its standard output. An error holds what the program had to say.
+func (p program) run(ctx context.Context, args ...string) ([]byte, error) {
+	var stdout, stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, p.name, args...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = p.dir, &stdout, &stderr
+	cmd.Env = environment(cmd.Environ(), p.dir, args[0] == "init")
+	switch err := runWithPlugins(ctx, cmd); {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case err != nil:
+		return nil, fmt.Errorf("%w\n%s", err, strings.TrimSpace(cmp.Or(stderr.String(), stdout.String())))
+	}
+	return stdout.Bytes(), nil
 }
