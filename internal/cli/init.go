@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,7 +22,8 @@ func newInit(o *options) *cobra.Command {
 	var provider string
 	cmd := &cobra.Command{
 		Use: "init", Short: "Start a repository from a schema, a provider's name or CRDs", Args: cobra.NoArgs,
-		Long: "Writes gen.hcl, generate.go, renovate.json, a workflow, and go.mod if there is none. It overwrites nothing.",
+		Long: "Writes gen.hcl, generate.go, and go.mod if there is none. At the root of the git repository it writes\n" +
+			"renovate.json and a workflow. It overwrites nothing.",
 		Example: `  kindgen init --provider hashicorp/tls@4.3.0 --domain tls.example.com
   kindgen init --schema schema.json --module example.com/provider-acme
   kindgen init --crds ./crds
@@ -53,7 +53,7 @@ func newInit(o *options) *cobra.Command {
 // complete checks the flags, and makes the paths in a request absolute.
 func complete(r *scaffold.Request, provider string) (err error) {
 	if source, version, _ := strings.Cut(provider, "@"); r.Schema+r.CRDs == "" {
-		r.Pin = &settings.Pin{Name: strings.ToLower(path.Base(source)), Source: source, Version: strings.TrimPrefix(version, "v")}
+		r.Pin = &settings.Pin{Name: settings.LocalName(source), Source: source, Version: strings.TrimPrefix(version, "v")}
 		if !settings.PinSource.MatchString(source) || !settings.PinVersion.MatchString(r.Pin.Version) {
 			return fmt.Errorf("--provider takes a source and an exact version, such as hashicorp/tls@4.3.0, not %q", provider)
 		}
@@ -84,25 +84,21 @@ func start(j *job, r scaffold.Request) error {
 	if err != nil {
 		return j.fail("Cannot start a repository", "%s.", strings.TrimSuffix(err.Error(), "."))
 	}
-	out, next := j.cmd.OutOrStdout(), []string{"go generate ./...", "go build ./..."}
+	out := j.cmd.OutOrStdout()
 	for _, f := range repo.Files {
-		switch {
+		switch name, need := repo.FromModule(f.Path), repo.Needs[f.Path]; {
 		case !slices.Contains(kept, f.Path):
-			fmt.Fprintln(out, "wrote", f.Path)
-		case path.Base(f.Path) == "generate.go":
-			fmt.Fprintln(out, "kept ", f.Path, "(it needs the line //go:generate go tool kindgen)")
-			next = []string{"go mod tidy", "go generate ./...", "go mod tidy", "go build ./..."}
+			fmt.Fprintln(out, "wrote", name)
+		case need != "":
+			fmt.Fprintf(out, "kept  %s (it needs %s)\n", name, need)
 		default:
-			fmt.Fprintln(out, "kept ", f.Path)
+			fmt.Fprintln(out, "kept ", name)
 		}
 	}
-	if r.Crossplane {
-		next = append(next[:len(next)-1], "kubectl apply --server-side -f config/crd/bases", "go run ./cmd/provider")
-	}
 	where := ""
-	if here, _ := os.Getwd(); here != repo.Dir {
-		where = ", in " + repo.Dir
+	if here, _ := os.Getwd(); here != repo.ModuleDir {
+		where = ", in " + repo.ModuleDir
 	}
-	fmt.Fprintf(out, "\nNext%s:\n\n  %s\n", where, strings.Join(slices.Concat(repo.Commands, next), "\n  "))
+	fmt.Fprintf(out, "\nNext%s:\n\n  %s\n", where, strings.Join(repo.Commands(kept), "\n  "))
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/build"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
@@ -57,9 +58,20 @@ func needs(crossplane bool) goMod {
 // newModule finds the module of a request, or else makes its go.mod.
 func newModule(r Request) (*Repository, error) {
 	dir, m := filepath.Dir(r.Config), needs(r.Crossplane)
-	if root := settings.ModuleRoot(dir); root == dir || root != "" && r.Module == "" {
-		commands, err := m.commands(root, r.Module)
-		return &Repository{Dir: root, Commands: commands}, err
+	root := settings.ModuleRoot(dir)
+	found := root == dir || root != "" && r.Module == ""
+	if !found {
+		root = dir
+	}
+	resolved := withoutLinks(root)
+	repo := &Repository{Dir: gitRoot(resolved), ModuleDir: root, Needs: map[string]string{}}
+	repo.places = places{module: relative(repo.Dir, resolved), config: relative(root, r.Config)}
+	err := repo.check()
+	if err == nil && found {
+		repo.editGoMod, err = m.commands(root, r.Module)
+	}
+	if err != nil || found {
+		return repo, err
 	}
 	text := fmt.Sprintf("module %s\n\ngo %s\n\ntool %s\n", cmp.Or(r.Module, "example.com/"+word(dir)), m.goVersion, kindgen)
 	for _, v := range m.requirements {
@@ -68,7 +80,8 @@ func newModule(r Request) (*Repository, error) {
 	for _, pair := range m.replacements {
 		text += fmt.Sprintf("\nreplace %s => %s\n", pair[0].Path, strings.TrimSpace(modfile.AutoQuote(pair[1].Path)+" "+pair[1].Version))
 	}
-	return &Repository{Dir: dir, Files: []model.File{{Path: "go.mod", Content: []byte(text)}}}, nil
+	repo.Files = []model.File{{Path: path.Join(repo.module, "go.mod"), Content: []byte(text)}}
+	return repo, nil
 }
 
 // commands returns the one, if any is needed, that gives an existing go.mod what it lacks.
@@ -98,7 +111,7 @@ func (m goMod) commands(root, wantPath string) ([]string, error) {
 	}
 	for _, pair := range m.replacements {
 		if !required(pair[0].Path) {
-			flags = append(flags, "'-replace="+pair[0].Path+"="+strings.ReplaceAll(pair[1].String(), "'", `'\''`)+"'")
+			flags = append(flags, shellWord("-replace="+pair[0].Path+"="+pair[1].String()))
 		}
 	}
 	if flags == nil {

@@ -2,24 +2,17 @@
 package scaffold
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/kindgen/kindgen/internal/crossplane"
-	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/gofile"
 	"github.com/kindgen/kindgen/internal/model"
-	"github.com/kindgen/kindgen/internal/naming"
 	"github.com/kindgen/kindgen/internal/settings"
 	"github.com/kindgen/kindgen/internal/terraform"
 )
@@ -35,31 +28,19 @@ type Request struct {
 
 // Repository is the files to write, where there are none of their names yet.
 type Repository struct {
-	// Dir is the module's folder, which the paths start from.
+	// Dir is the folder that the paths start from: the root of the git repository, or else the module's.
 	Dir   string
 	Files []model.File
-	// Commands are what go.mod, if it was there, needs before go generate.
-	Commands []string
-}
+	// Needs says, by its path, what a file has to hold if the user has one already.
+	Needs map[string]string
+	// ModuleDir is the folder to run the next commands in.
+	ModuleDir string
 
-const (
-	// One package of more resources than this compiles slowly.
-	large = 150
-	// With more, there are so many groups that their informers take an hour to compile.
-	huge = 500
-)
-
-// config is what the template of gen.hcl takes. Its strings are quoted already, but for the domain and the pin.
-type config struct {
-	Request
-	Providers                                []provider
-	CRDs, Example, Generators, WhyGenerators string
-}
-
-type provider struct {
-	Label, Schema, Domain, Example string
-	Count                          int
-	Large                          bool
+	places
+	generateGo string
+	crossplane bool
+	// editGoMod is the command, if one is needed, that gives the user's go.mod what it lacks.
+	editGoMod []string
 }
 
 // New returns the files for a request. An error is a sentence without its full stop.
@@ -68,68 +49,74 @@ func New(ctx context.Context, r Request) (*Repository, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir, c := filepath.Dir(r.Config), config{Request: r, Example: `"*"`}
-	inModule := func(name string) string { return relative(repo.Dir, filepath.Join(dir, name)) }
+	if r.Crossplane && !repo.configDirBuilds() {
+		return nil, fmt.Errorf("the provider's command goes below the config's folder, and the go command builds no package below %q. "+
+			"Name a folder of letters, digits and dashes with --config", path.Dir(repo.config))
+	}
 	var dumped []byte
 	if r.Pin != nil {
-		if r.Schema = filepath.Join(dir, "schema.json"); exists(r.Schema) {
+		if r.Schema = filepath.Join(filepath.Dir(r.Config), "schema.json"); exists(r.Schema) {
 			return nil, errors.New("schema.json exists, and may be of another version. Remove it, or start from it with --schema")
 		}
 		if dumped, err = terraform.Dump(ctx, r.Pin); err != nil {
 			return nil, fmt.Errorf("the provider's schema is needed, and %w", err)
 		}
-		repo.Files = append(repo.Files, model.File{Path: inModule("schema.json"), Content: dumped})
+		repo.Files = append(repo.Files, model.File{Path: repo.besideConfig("schema.json"), Content: dumped})
 	}
-	if r.CRDs != "" {
-		if c.CRDs = diag.Quote(relative(dir, r.CRDs)); !exists(r.CRDs) && !strings.ContainsAny(r.CRDs, "*?[{") {
-			return nil, fmt.Errorf("%s does not exist. Name a file, a folder or a pattern", r.CRDs)
-		}
-	} else if err := c.addProviders(r.Schema, relative(dir, r.Schema), dumped); err != nil {
+	config, err := configFile(r, repo.places, dumped)
+	if err != nil {
 		return nil, err
 	}
-
-	hcl, err := gofile.Execute(inModule(filepath.Base(r.Config)), "", "gen.hcl", c)
-	hcl.Content = hclwrite.Format(hcl.Content)
-	generate, err2 := gofile.Execute(inModule("generate.go"), "", "generate.go", packageIn(dir))
-	renovate, err3 := gofile.Execute("renovate.json", "", "renovate.json", 0)
-	workflow, err4 := gofile.Execute(".github/workflows/regenerate.yml", "", "regenerate.yml", 0)
-	if name := filepath.Base(r.Config); name != "gen.hcl" {
-		generate.Content = []byte(strings.Replace(string(generate.Content), "tool kindgen", fmt.Sprintf("tool kindgen --config %q", name), 1))
+	if err := errors.Join(repo.addGenerateGo(), repo.addAutomation()); err != nil {
+		return nil, err
 	}
-	if repo.Files = append(repo.Files, hcl, generate, renovate, workflow); r.Crossplane && err == nil {
+	if repo.crossplane = r.Crossplane; r.Crossplane {
 		// Its import keeps upjet's version in go.mod through the first go mod tidy.
-		var configure model.File
-		configure, err = crossplane.Configure(inModule("cmd/provider/configure.go"))
+		configure, err := crossplane.Configure(repo.besideConfig("cmd/provider/configure.go"))
+		if err != nil {
+			return nil, err
+		}
 		repo.Files = append(repo.Files, configure)
 	}
-	return repo, errors.Join(err, err2, err3, err4)
+	if slices.ContainsFunc(repo.Files, func(f model.File) bool { return f.Path == config.Path }) {
+		return nil, fmt.Errorf("%s is another of the files that init writes. Give the config a name such as gen.hcl", config.Path)
+	}
+	repo.Files = slices.Insert(repo.Files, 0, config)
+	return repo, nil
 }
 
-func (c *config) addProviders(schema, name string, dumped []byte) error {
-	all, err := terraform.Providers(schema, dumped)
-	if err != nil {
-		return fmt.Errorf("%s %w", name, err)
+// addGenerateGo adds the file whose directives run kindgen. It lies beside the config if go generate ./... looks there.
+func (repo *Repository) addGenerateGo() error {
+	dir, config := path.Dir(repo.config), path.Base(repo.config)
+	if !repo.configDirBuilds() {
+		dir, config = ".", repo.config
 	}
-	total := 0
-	for _, label := range slices.Sorted(maps.Keys(all)) {
-		resources := all[label]
-		if len(resources) == 0 {
-			continue
+	directive := "//go:generate go tool kindgen"
+	if config != "gen.hcl" {
+		directive += " --config " + directiveWord(config)
+	}
+	repo.generateGo = path.Join(repo.module, dir, "generate.go")
+	file, err := gofile.Execute(repo.generateGo, "", "generate.go", struct{ Package, Config, Directive string }{
+		packageIn(filepath.Join(repo.ModuleDir, filepath.FromSlash(dir))), config, directive,
+	})
+	repo.Files, repo.Needs[file.Path] = append(repo.Files, file), "the line "+directive
+	return err
+}
+
+// Commands returns what the user is to run next, in ModuleDir. kept lists the files that were there already.
+func (repo *Repository) Commands(kept []string) []string {
+	generate := []string{"go generate ./..."}
+	if slices.Contains(kept, repo.generateGo) {
+		generate = []string{"go mod tidy", "go generate ./...", "go mod tidy"}
+	}
+	use := []string{"go build ./..."}
+	if dir := path.Dir(repo.config); repo.crossplane {
+		use = []string{
+			"kubectl apply --server-side -f " + shellWord(path.Join(dir, "config/crd/bases")),
+			"go run " + shellWord("./"+path.Join(dir, "cmd/provider")),
 		}
-		word := strings.ToLower(strings.Join(naming.Words(path.Base(label)), "-"))
-		p := provider{Label: diag.Quote(label), Schema: diag.Quote(name), Example: diag.Quote(resources[0]), Count: len(resources), Large: len(resources) > large}
-		if p.Domain = c.Domain; p.Domain == "" || len(all) > 1 {
-			p.Domain = strings.TrimPrefix(word+"."+cmp.Or(c.Domain, "example.com"), ".")
-		}
-		c.Providers, c.Example, total = append(c.Providers, p), p.Example, total+p.Count
 	}
-	if total == 0 {
-		return fmt.Errorf("%s lists no resources", name)
-	} else if total > huge {
-		c.Generators = `"deepcopy", "clientset", "listers", "applyconfiguration", "crds"`
-		c.WhyGenerators = "The informers of so many groups would take an hour to compile. Add them once include selects fewer."
-	}
-	return nil
+	return slices.Concat(repo.editGoMod, generate, use)
 }
 
 func exists(name string) bool {
