@@ -17,7 +17,7 @@ quick: ## Run the tests of the root module.
 	go test -vet=off ./...
 
 corpus: ## Generate, compile and install everything in ../shared/corpus.
-	cd e2e && KINDGEN_TEST_CORPUS=all go test -vet=off -count=1 -timeout 3h -run '^Test(Corpus|CorpusConverts|OpenStack|SuggestionsOnTheCorpus|CrossplaneOnRealProviders|EachOperatorAlone)$$' -v .
+	cd e2e && KINDGEN_TEST_CORPUS=all go test -vet=off -count=1 -timeout 3h -run '^Test(Corpus|CorpusConverts|OpenStack|SuggestionsOnTheCorpus|CrossplaneOnRealProviders|EachOperatorAlone|ReadmeOnCloudflare)$$' -v .
 
 fuzz: ## Fuzz each of our parsers for a while.
 	go test ./config -run '^$$' -fuzz FuzzTypeExpression -fuzztime 30s

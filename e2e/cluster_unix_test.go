@@ -52,7 +52,7 @@ func (c *cluster) start(script string) {
 	// The path of a plugin's socket must be short.
 	temp, err := os.MkdirTemp("", "kg")
 	Must(c.T, err)
-	cmd := command(c.Project, "TMPDIR="+temp, "sh", "-ec", script)
+	cmd := userShell(c.Project, script, "TMPDIR="+temp)
 	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr, cmd.Cancel = log, log, &syscall.SysProcAttr{Setpgid: true}, nil
 	Must(c.T, cmd.Start())
 	c.stop = func() {

@@ -5,8 +5,8 @@ package e2e
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,18 +14,21 @@ import (
 )
 
 func TestCrossplaneTutorial(t *testing.T) {
-	hosts := Project{T: t, Dir: t.TempDir()}
-	Must(t, os.CopyFS(hosts.Path("registry.opentofu.org/hashicorp/tls"), os.DirFS(filepath.Join(mirror(t), "registry.terraform.io/hashicorp/tls"))))
-	hosts.Write("tofurc", installFrom(hosts.Dir))
-	t.Setenv("TF_CLI_CONFIG_FILE", hosts.Path("tofurc"))
-	t.Setenv("PATH", filepath.Dir(binary(t))+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	useMirrorForTofu(t)
 	c := newCluster(t, Project{T: t, Dir: t.TempDir()})
-	script := func(name string) string { return docScript(t, "docs/crossplane.md", "tutorial-"+name) }
 
-	run(c.Project, "sh", "-ec", script("generate"))
+	if out := runAsUser(c.Project, docScript(t, "docs/crossplane.md", "tutorial-generate")); strings.Contains(out, "Warning: Provider has no pin") {
+		t.Errorf("the tutorial starts with a warning:\n%s", out)
+	}
 	run(c.Project, "go", "build", "-ldflags=-s -w", "-o", c.files.Path("provider"), "./cmd/provider")
-	c.start(script("run"))
-	Contains(t, run(c.Project, "sh", "-ec", script("use")), "BEGIN PUBLIC KEY", "attribute.private_key_pem")
+	c.start(docScript(t, "docs/crossplane.md", "tutorial-run"))
+	Contains(t, runAsUser(c.Project, docScript(t, "docs/crossplane.md", "tutorial-use")), "condition met", "BEGIN PUBLIC KEY", "attribute.private_key_pem")
+	const key, config = "privatekey.tls.example.com/web", "clusterproviderconfig.tls.example.com/default"
+	for category, want := range map[string][]string{"managed": {key}, "tls": {key}, "crossplane": {config, key}} {
+		if got := slices.Sorted(strings.FieldsSeq(c.kubectl("get", category, "-o", "name"))); !slices.Equal(got, want) {
+			t.Errorf("kubectl get %s lists %q", category, got)
+		}
+	}
 	private := c.secret("web-key", "attribute.private_key_pem")
 	Contains(t, private, "BEGIN PRIVATE KEY")
 

@@ -3,22 +3,11 @@ package e2e
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
 	. "github.com/kindgen/kindgen/internal/testkit"
 )
-
-// docScript returns the commands that a page gives after a comment with this name.
-func docScript(t *testing.T, page, name string) string {
-	t.Helper()
-	m := regexp.MustCompile("(?s)<!-- " + name + " -->\n```sh\n(.*?)```").FindStringSubmatch(checkout(t, "..").Read(page))
-	if m == nil {
-		t.Fatalf("%s has no commands marked %q", page, name)
-	}
-	return m[1]
-}
 
 // repository returns a git repository that holds the root module as it is on disk, committed or not.
 func repository(t *testing.T) Project {
@@ -36,14 +25,16 @@ func repository(t *testing.T) Project {
 
 func TestInstallsAsTheReadmeSays(t *testing.T) {
 	repo := repository(t)
-	for name, kindgen := range map[string]string{"install-binary": "kindgen", "install-tool": "go tool kindgen"} {
-		t.Run(name, func(t *testing.T) {
+	for kindgen, install := range map[string]string{
+		"kindgen": docScript(t, "README.md", "install-binary"), "go tool kindgen": docScript(t, "README.md", "install-tool"),
+	} {
+		t.Run(kindgen, func(t *testing.T) {
 			p, home := Project{T: t, Dir: t.TempDir()}, t.TempDir()
 			p.Write("schema.json", checkout(t, "example").Read("schema.json"))
-			script := "go mod init example.com/outside\n" + docScript(t, "README.md", name) +
+			script := "go mod init example.com/outside\n" + install +
 				"commands=$(" + kindgen + " init --schema schema.json | sed '1,/^Next/d')\neval \"$commands\"\n"
-			out := run(p, "KINDGEN="+repo.Dir, "GOBIN="+home, "PATH="+home+string(filepath.ListSeparator)+os.Getenv("PATH"),
-				"GIT_CONFIG_GLOBAL="+filepath.Join(home, "gitconfig"), "sh", "-ec", script)
+			out := runAsUser(p, script, "KINDGEN="+repo.Dir, "GOBIN="+home, "PATH="+home+string(filepath.ListSeparator)+os.Getenv("PATH"),
+				"GIT_CONFIG_GLOBAL="+filepath.Join(home, "gitconfig"))
 			Contains(t, out, "files written")
 			if !p.Has("client/clientset/versioned/clientset.go") {
 				t.Errorf("nothing was generated:\n%s", out)
@@ -53,7 +44,7 @@ func TestInstallsAsTheReadmeSays(t *testing.T) {
 					t.Errorf("the user's go.mod has %s", heavy)
 				}
 			}
-			if name == "install-tool" {
+			if kindgen == "go tool kindgen" {
 				Contains(t, run(p, "go", "tool", "kindgen", "version"), "kindgen v0.0.0-20260101000000-")
 			}
 		})

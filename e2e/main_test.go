@@ -127,3 +127,12 @@ func useMirror(t *testing.T) {
 	p.Write("tofurc", installFrom(mirror(t)))
 	t.Setenv("TF_CLI_CONFIG_FILE", p.Path("tofurc"))
 }
+
+// useMirrorForTofu lets tofu install hashicorp/tls, which it looks for under the name of its own registry.
+func useMirrorForTofu(t *testing.T) {
+	t.Helper()
+	p := Project{T: t, Dir: t.TempDir()}
+	Must(t, os.CopyFS(p.Path("registry.opentofu.org/hashicorp/tls"), os.DirFS(filepath.Join(mirror(t), "registry.terraform.io/hashicorp/tls"))))
+	p.Write("tofurc", installFrom(p.Dir))
+	t.Setenv("TF_CLI_CONFIG_FILE", p.Path("tofurc"))
+}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -46,10 +48,14 @@ func provider(label, schema, name string, lines ...string) string {
 	return fmt.Sprintf("provider %q {\nschema = %q\ndomain = \"%s.example.com\"\n%s\n}\n", label, schema, name, strings.Join(lines, "\n"))
 }
 
-var goFlags = sync.OnceValue(func() string {
-	out, _ := exec.Command("go", "env", "GOFLAGS").Output() // without the go command, the test that needs it will say so
-	return strings.TrimSpace(string(out))
-})
+var goFlags, goCache = goEnv("GOFLAGS"), goEnv("GOCACHE")
+
+func goEnv(name string) func() string {
+	return sync.OnceValue(func() string {
+		out, _ := exec.Command("go", "env", name).Output() // without the go command, the test that needs it will say so
+		return strings.TrimSpace(string(out))
+	})
+}
 
 // command returns a command to run in the project. Leading arguments with an = are environment variables.
 func command(p Project, args ...string) *exec.Cmd {
@@ -66,12 +72,40 @@ func command(p Project, args ...string) *exec.Cmd {
 // run runs a command, which must succeed, and returns what it printed.
 func run(p Project, args ...string) string {
 	p.T.Helper()
-	cmd := command(p, args...)
+	return succeed(p.T, command(p, args...))
+}
+
+func succeed(t testing.TB, cmd *exec.Cmd) string {
+	t.Helper()
 	out, err := cmd.CombinedOutput()
 	if err != nil {
-		p.T.Fatalf("%.200s: %v\n%.8000s", cmd, err, out)
+		t.Fatalf("%.200s: %v\n%.8000s", cmd, err, out)
 	}
 	return string(out)
+}
+
+// userShell returns a shell that runs a script as a user would: with the built kindgen on the PATH, none of the tests'
+// variables, and the cache in its default place. env holds more variables.
+func userShell(p Project, script string, env ...string) *exec.Cmd {
+	p.T.Helper()
+	cmd := exec.CommandContext(p.T.Context(), "sh", "-ec", script)
+	cmd.Dir = p.Dir
+	cmd.Env = slices.Concat(
+		slices.DeleteFunc(cmd.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "KINDGEN_") }),
+		[]string{
+			"PATH=" + filepath.Dir(binary(p.T)) + string(filepath.ListSeparator) + os.Getenv("PATH"),
+			// The user's cache folder is one that goes with the tests, but Go keeps its own.
+			"XDG_CACHE_HOME=" + userCache(p.T), "GOCACHE=" + goCache(),
+		}, env)
+	return cmd
+}
+
+func userCache(t testing.TB) string { return filepath.Join(filepath.Dir(binary(t)), "cache") }
+
+// runAsUser runs a script in userShell, which must succeed, and returns what it printed.
+func runAsUser(p Project, script string, env ...string) string {
+	p.T.Helper()
+	return succeed(p.T, userShell(p, script, env...))
 }
 
 // connection returns the environment variable that leads a program to the server.

@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,17 +12,19 @@ import (
 )
 
 func TestRenovateFindsThePin(t *testing.T) {
-	need(t, "renovate", "renovate-config-validator")
-	example, p := checkout(t, "example"), Project{T: t, Dir: t.TempDir()}
-	p.Write("renovate.json", example.Read("renovate.json"))
-	// This config has every kind of block.
-	p.Write("gen.hcl", checkout(t, "..").Read("gen.hcl.example"))
+	need(t, "renovate")
+	repo := Project{T: t, Dir: t.TempDir()}
+	repo.Commit()
+	// Renovate's local platform cannot list a file with a double quote in its name.
+	p, config := repo.Sub(oddModule), strings.ReplaceAll(oddConfig, `"`, "")
 	p.Write("go.mod", "module example.com/acme\n\ngo 1.26.0\n\ntool github.com/kindgen/kindgen\n\nrequire github.com/kindgen/kindgen v0.1.0 // indirect\n")
-	p.Commit()
-	Contains(t, run(p, "renovate-config-validator", "--strict"), "validated successfully")
+	run(p, binary(t), "init", "--config", config, "--schema", checkout(t, "example").Path("schema.json"))
+	// This config has every kind of block.
+	p.Write(config, checkout(t, "..").Read("gen.hcl.example"))
+	repo.Commit()
 
 	var found []string
-	for line := range strings.Lines(run(p, "LOG_FORMAT=json", "RENOVATE_BASE_DIR="+t.TempDir(), "renovate", "--platform=local", "--dry-run=extract")) {
+	for line := range strings.Lines(run(repo, "LOG_FORMAT=json", "RENOVATE_BASE_DIR="+t.TempDir(), "renovate", "--platform=local", "--dry-run=extract")) {
 		var entry struct {
 			PackageFiles map[string][]struct {
 				PackageFile string
@@ -39,14 +42,37 @@ func TestRenovateFindsThePin(t *testing.T) {
 			}
 		}
 	}
-	for _, want := range []string{"gen.hcl acme acmecorp/acme 1.4.0", "go.mod github.com/kindgen/kindgen  v0.1.0"} {
+	for _, want := range []string{oddModule + "/" + config + " acme acmecorp/acme 1.4.0", oddModule + "/go.mod github.com/kindgen/kindgen  v0.1.0"} {
 		if !slices.Contains(found, want) {
 			t.Errorf("want %q among %q", want, found)
 		}
 	}
 }
 
-func TestWorkflowPassesActionlint(t *testing.T) {
-	need(t, "actionlint")
-	run(checkout(t, "example"), "actionlint", ".github/workflows/regenerate.yml")
+func TestRenovateRunsCommandsOnlyWhereItIsSelfHosted(t *testing.T) {
+	need(t, "renovate-config-validator")
+	p := Project{T: t, Dir: t.TempDir()}
+	hosted := checkout(t, "example").Read("renovate.json")
+	// The hosted app has an error in each pull request for every command in this key.
+	if strings.Contains(hosted, "postUpgradeTasks") {
+		t.Error("the default asks Renovate to run commands")
+	}
+	rule, own := docBlock(t, "docs/upgrading.md", "self-hosted-rule", "json"), docBlock(t, "docs/upgrading.md", "self-hosted-config", "json")
+	p.Write("renovate.json", hosted)
+	p.Write(".github/renovate.json", strings.Replace(hosted, `"packageRules": [`, `"packageRules": [`+rule+",", 1))
+	p.Write("own.json", own)
+	Contains(t, run(p, "RENOVATE_CONFIG_FILE=own.json", "renovate-config-validator", "--strict"),
+		"Validating renovate.json", "Validating .github/renovate.json", "Validating own.json", "validated successfully")
+
+	var config struct {
+		PostUpgradeTasks struct{ Commands []string }
+		AllowedCommands  []string
+	}
+	Must(t, json.Unmarshal([]byte(rule), &config))
+	Must(t, json.Unmarshal([]byte(own), &config))
+	allowed := regexp.MustCompile(strings.Join(config.AllowedCommands, "|"))
+	if commands := config.PostUpgradeTasks.Commands; len(commands) == 0 || allowed.MatchString("go run .") ||
+		slices.ContainsFunc(commands, func(command string) bool { return !allowed.MatchString(command) }) {
+		t.Errorf("%s does not allow just %q", allowed, commands)
+	}
 }

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"os"
+	"path"
 	"runtime"
 	"strings"
 	"testing"
@@ -123,6 +124,12 @@ func TestOpenStack(t *testing.T) {
 		Skip(t, "this takes long; run make corpus")
 	}
 	p := newModule(t)
+	// The module keeps this one's other requirements, so that what is compiled already is of use.
+	run(p, "go", "mod", "edit", "-droptool="+path.Dir(openstack), "-droprequire="+path.Dir(openstack))
+	runAsUser(p, docScript(t, "docs/sdk.md", "sdk-require"))
+	p.Write("gen.hcl", docBlock(t, "docs/sdk.md", "sdk-config", "hcl")+crdsOnly)
+	Contains(t, runAsUser(p, "kindgen"), "files written")
+	Contains(t, p.Read("schema.facts.json"), `"integer"`)
 	p.Write("ints/main.go", typeInts)
 	integers := strings.Fields(run(p, "go", "run", "-ldflags=-s -w", "./ints"))
 	Must(t, os.RemoveAll(p.Path("ints")))
@@ -142,8 +149,8 @@ func TestOpenStack(t *testing.T) {
 		}
 		t.Logf("%d CRDs, %d TypeInts, %d rules", len(crds), len(integers), rules)
 		for _, integer := range integers {
-			resource, path, _ := strings.Cut(integer, ".")
-			if field, s, _ := kinds[resource].At(">" + camel(path)); field.Leaf() != "int64" || Leaf(s).Type != "integer" {
+			resource, at, _ := strings.Cut(integer, ".")
+			if field, s, _ := kinds[resource].At(">" + camel(at)); field.Leaf() != "int64" || Leaf(s).Type != "integer" {
 				t.Errorf("%s is %q", integer, field.Type)
 			}
 		}

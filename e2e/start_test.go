@@ -1,12 +1,18 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path"
+	"runtime"
 	"strings"
 	"testing"
 
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/renderer/html"
 	"k8s.io/client-go/discovery"
 	"sigs.k8s.io/yaml"
 
@@ -14,32 +20,63 @@ import (
 	. "github.com/kindgen/kindgen/internal/testkit"
 )
 
-func TestInitLeadsToAnAPIThatCompiles(t *testing.T) {
-	example := checkout(t, "example")
-	for name, flags := range map[string][]string{
-		"schema":   {"--schema", example.Path("schema.json"), "--domain", "acme.example.org", "--module", Module},
-		"crds":     {"--crds", example.Path("crds")},
-		"provider": {"--provider", "registry.terraform.io/hashicorp/tls@4.3.0"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			p := Project{T: t, Dir: t.TempDir()}
-			switch name {
-			case "provider":
-				useMirror(t)
-			case "crds":
-				run(p, "go", "mod", "init", Module)
-			}
-			_, commands, _ := strings.Cut(run(p, append([]string{binary(t), "init"}, flags...)...), "Next:")
-			Contains(t, commands, "go build ./...")
-			Contains(t, run(p, "sh", "-ec", commands), "files written")
-			run(p, binary(t), "check")
-			for _, name := range []string{"renovate.json", ".github/workflows/regenerate.yml"} {
-				if p.Read(name) != example.Read(name) {
-					t.Errorf("%s is not the example's, which the other tests check", name)
-				}
-			}
-		})
+// startAsTheReadmeSays runs the README's two commands in an empty folder, with other flags for init if any are given,
+// and checks that the repository builds.
+func startAsTheReadmeSays(t *testing.T, flags string) Project {
+	t.Helper()
+	const ownFlags = "--provider hashicorp/tls@4.3.0"
+	p, script := Project{T: t, Dir: t.TempDir()}, docScript(t, "README.md", "start")
+	Contains(t, script, ownFlags)
+	Contains(t, runAsUser(p, strings.Replace(script, ownFlags, cmp.Or(flags, ownFlags), 1)), "files written")
+	Contains(t, runAsUser(p, "go build ./...\nkindgen check"), "up to date")
+	if !p.Has("client/clientset/versioned/clientset.go") || !p.Has("gen.lock") {
+		t.Errorf("the repository has only %q", p.Glob("*"))
 	}
+	return p
+}
+
+func TestReadmeOnAProvider(t *testing.T) {
+	useMirrorForTofu(t)
+	p := startAsTheReadmeSays(t, "")
+	for _, name := range []string{"renovate.json", ".github/workflows/regenerate.yml"} {
+		if p.Read(name) != checkout(t, "example").Read(name) {
+			t.Errorf("the example's %s is not what init writes", name)
+		}
+	}
+	if cache := (Project{T: t, Dir: userCache(t)}); runtime.GOOS == "linux" && len(cache.Glob("kindgen/*")) == 0 {
+		t.Error("kindgen ran without its cache")
+	}
+}
+
+func TestReadmeOnCertManager(t *testing.T) {
+	// The corpus also has sample objects below this folder, as an operator's repository would.
+	p := startAsTheReadmeSays(t, fmt.Sprintf("--crds %q", shared(t).Path("corpus/crds/cert-manager")))
+	if got := len(p.CRDs()); got != 6 {
+		t.Errorf("there are %d CRDs", got)
+	}
+}
+
+func TestReadmeOnCloudflare(t *testing.T) {
+	if os.Getenv(corpusVariable) != "all" {
+		t.Skip("the build takes minutes, which is too long for CI too; run make corpus")
+	}
+	p := startAsTheReadmeSays(t, fmt.Sprintf("--schema %q", corpusSchema(t, "cloudflare-5.22.0")))
+	if got := len(p.CRDs()); got != 257 {
+		t.Errorf("there are %d CRDs", got)
+	}
+}
+
+func TestAPIReferenceShowsDescriptionsAsText(t *testing.T) {
+	p := newModule(t)
+	p.Write("gen.hcl", Provider()+`output { generators = ["deepcopy", "crds"] }`)
+	p.Write("schema.json", Schema(Resource("acme_disk",
+		Attr("name", "string", "optional").Described("As in hdfs://<host>:<port>/. <script>alert(1)</script>"),
+		Block("mount", "list", 0, 0, Attr("path", "string", "optional").Described("One line.\n<img src=x onerror=alert(2)>\n<!-- More.")))))
+	runAsUser(p, "kindgen\n"+docScript(t, "docs/start.md", "api-reference"))
+	var page strings.Builder
+	Must(t, goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(p.Read("API.md")), &page))
+	Contains(t, page.String(), "<td>As in hdfs://&lt;host&gt;:&lt;port&gt;/. &lt;script&gt;alert(1)&lt;/script&gt;</td>",
+		"One line.<br />", "&lt;img src=x onerror=alert(2)&gt;", "&lt;!-- More.")
 }
 
 // takesExamples has a server, which must have their CRDs, check the examples of a project.
