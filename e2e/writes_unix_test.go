@@ -108,18 +108,22 @@ func TestOutOfRoom(t *testing.T) {
 	b.mends(1)
 }
 
+// withoutPrivilege returns what makes a process the owner of a project, and bound by its permissions, which root is not.
+func withoutPrivilege(p Project) *syscall.SysProcAttr {
+	if os.Geteuid() != 0 {
+		return nil
+	}
+	const nobody = 65534
+	Must(p.T, os.Chmod(filepath.Dir(p.Dir), 0o755))
+	Must(p.T, filepath.WalkDir(p.Dir, func(name string, _ fs.DirEntry, _ error) error { return os.Chown(name, nobody, nobody) }))
+	return &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+}
+
 func TestReadOnlyFolder(t *testing.T) {
 	// The first holds a file that changes, and the second files that go.
 	for _, dir := range []string{"config/crd/bases", "client/listers/g0/v1alpha1"} {
 		b := newBump(t)
-		var attr *syscall.SysProcAttr
-		if os.Geteuid() == 0 {
-			// Permissions do not bind root.
-			const nobody = 65534
-			attr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
-			Must(t, os.Chmod(filepath.Dir(b.Dir), 0o755))
-			Must(t, filepath.WalkDir(b.Dir, func(name string, _ fs.DirEntry, _ error) error { return os.Chown(name, nobody, nobody) }))
-		}
+		attr := withoutPrivilege(b.Project)
 		Must(t, os.Chmod(b.Path(dir), 0o555))
 		b.failsWith("permission denied", attr, binary(t))
 		Must(t, os.Chmod(b.Path(dir), 0o755))

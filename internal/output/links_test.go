@@ -7,6 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kindgen/kindgen/config"
+	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/output"
+	"github.com/kindgen/kindgen/internal/settings"
 	. "github.com/kindgen/kindgen/internal/testkit"
 )
 
@@ -122,5 +126,27 @@ func TestLinksThatLeadBackIn(t *testing.T) {
 	}
 	if got, want := p.Run().Stdout, plain.Run().Stdout; got != want {
 		t.Errorf("with links: %swithout: %s", got, want)
+	}
+}
+
+func TestLinkedSchemaAndFactsAreRewrittenInPlace(t *testing.T) {
+	p := New(t, Provider(`go_provider = "example.com/acme.Provider"`), "old")
+	cfg, _ := config.Load(p.Path("gen.hcl"))
+	s := settings.Open(settings.Sealed(cfg))
+	var files []model.File
+	for _, name := range []string{s.Providers[0].Schema.Path, s.Providers[0].Go.Facts.Path} {
+		p.Write(name, "old")
+		moveBehindLink(p, name, "real-"+name)
+		files = append(files, model.File{Path: name, Content: []byte("new")})
+	}
+	plan, diags := output.NewPlan(s, files)
+	if diags.HasErrors() {
+		t.Fatal(diags)
+	}
+	Must(t, plan.Apply(t.Context()))
+	for _, f := range files {
+		if !isLink(p, f.Path) || p.Read("real-"+f.Path) != "new" {
+			t.Errorf("%s was not written through its link", f.Path)
+		}
 	}
 }
