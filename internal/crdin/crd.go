@@ -1,11 +1,13 @@
 package crdin
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -52,9 +54,12 @@ func find(value any, isCRD bool) []map[string]any {
 
 func crdsIn(file string, doc document) ([]*crd, *lineError) {
 	var value any
-	if err := kjson.Unmarshal(doc.json, &value); err != nil {
+	decoder := json.NewDecoder(bytes.NewReader(doc.json))
+	decoder.UseNumber()
+	if err := decoder.Decode(&value); err != nil {
 		return nil, &lineError{doc.line, err.Error()}
 	}
+	value = withNumbers(value)
 	doc.json = nil
 	var crds []*crd
 	for _, manifest := range find(value, false) {
@@ -72,6 +77,29 @@ func crdsIn(file string, doc document) ([]*crd, *lineError) {
 		return nil, doc.flaw
 	}
 	return crds, nil
+}
+
+// withNumbers gives each number the first type that holds it, of the three that kubectl's YAML reader has.
+func withNumbers(value any) any {
+	switch v := value.(type) {
+	case []any:
+		for i := range v {
+			v[i] = withNumbers(v[i])
+		}
+	case map[string]any:
+		for key := range v {
+			v[key] = withNumbers(v[key])
+		}
+	case json.Number:
+		if n, err := v.Int64(); err == nil {
+			return n
+		} else if n, err := strconv.ParseUint(v.String(), 10, 64); err == nil {
+			return n
+		} else if n, err := v.Float64(); err == nil {
+			return n
+		}
+	}
+	return value
 }
 
 func stripCluster(manifest, metadata map[string]any) {

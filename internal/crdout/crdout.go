@@ -11,6 +11,7 @@ import (
 	"github.com/kindgen/kindgen/internal/jobs"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/settings"
+	"github.com/kindgen/kindgen/internal/yamlfile"
 )
 
 // clientSideLimit is the room for annotations, where kubectl apply without --server-side keeps a copy of the object.
@@ -41,7 +42,7 @@ func Jobs(p *model.Package, out settings.Output, header string) (work []jobs.Job
 				text, err = m.yaml(size)
 			} else {
 				size = jsonSize(k.Manifest)
-				text, err = yaml.Marshal(k.Manifest)
+				text, err = yamlfile.Marshal(k.Manifest)
 			}
 			r.Large = size > clientSideLimit
 			// The separator keeps the CRDs apart when their files are joined.

@@ -2,6 +2,7 @@ package crdout
 
 import (
 	"bytes"
+	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -103,7 +104,9 @@ func flow(value any) string {
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	default:
-		return "null"
+		// This is null, or a number of another type, which YAML spells as JSON does.
+		text, _ := json.Marshal(v) // a schema holds nothing that JSON cannot
+		return string(text)
 	}
 }
 

@@ -7,13 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/yaml"
-
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/jobs"
 	"github.com/kindgen/kindgen/internal/managed"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/rules"
+	"github.com/kindgen/kindgen/internal/yamlfile"
 )
 
 type object = map[string]any
@@ -38,7 +37,7 @@ func Job(p *model.Package, k *model.Kind, dir, header string, diags *diag.List) 
 		if m.check(body, nil, value); len(m.broken) > 0 {
 			diags.Warnf(nil, "Example breaks a rule", "No small object of %q was found that passes %q, so a server will refuse %s. A default on the fields in the rule would help.", k.Resource.Name, m.broken[0], path)
 		}
-		text, err := yaml.Marshal(object{
+		text, err := yamlfile.Marshal(object{
 			"apiVersion": p.Group + "/" + p.Version, "kind": k.Name, "metadata": object{"name": "example"},
 			"spec": object{"forProvider": managed.WithJSONNames(body, value)},
 		})
