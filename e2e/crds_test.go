@@ -27,7 +27,9 @@ func TestOperators(t *testing.T) {
 	corpus, module := shared(t), newModule(t)
 	p := module.Sub("all")
 	p.Write("gen.hcl", allOperators(t))
-	p.Generate()
+	if warnings := p.Generate(); strings.Contains(warnings, refusedWarning) {
+		t.Errorf("a server installs all of these:\n%s", warnings)
+	}
 	checkWrittenBack(p, objectsIn(corpus, "corpus/crds/*/*.yaml"))
 
 	kinds := p.Kinds()

@@ -119,6 +119,7 @@ func (s *Source) Resources(_ context.Context, names []string) ([]*model.Resource
 				diags.Errorf(&s.block.Name.Range, "Invalid CRD", "%s: the CRD %q cannot be used: %s.", c.place(), name, c.problem)
 			case first == nil:
 				s.reader.selected[name] = c
+				c.warnIfRefused(s.block.Name.Range, &diags)
 				resources = append(resources, c.resources(s.block.Name.Range, &diags)...)
 			case !reflect.DeepEqual(first.manifest, c.manifest):
 				diags.Errorf(&s.block.Name.Range, "Two CRDs of one name", "%s and %s hold different CRDs called %s. Leave one of the files out.", first.place(), c.place(), name)
