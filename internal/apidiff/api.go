@@ -40,7 +40,7 @@ type pkg struct {
 	files               Files
 
 	structs map[string]map[string]*goField
-	// constants holds the constant of each value, by enum type.
+	// constants holds the value of each constant, by enum type.
 	constants map[string]map[string]string
 	kinds     []*kind
 }
@@ -57,7 +57,9 @@ type kind struct {
 	// name is the Go type's until the CRD is read.
 	name, goName, plural string
 	cluster              bool
-	version              *apiextensionsv1.CustomResourceDefinitionVersion
+	// crd and version are nil unless the CRD was generated on both sides, and differs.
+	crd     *apiextensionsv1.CustomResourceDefinitionSpec
+	version *apiextensionsv1.CustomResourceDefinitionVersion
 }
 
 func index(files Files) side {
@@ -139,7 +141,7 @@ func (p *pkg) addConstant(spec *ast.ValueSpec) {
 		if p.constants[enum] == nil {
 			p.constants[enum] = map[string]string{}
 		}
-		p.constants[enum][value] = spec.Names[0].Name
+		p.constants[enum][spec.Names[0].Name] = value
 	}
 }
 
@@ -170,8 +172,15 @@ func (k *kind) readCRD(text []byte, version string, changed bool) error {
 	err := yaml.Unmarshal(text, &crd)
 	for _, v := range crd.Spec.Versions {
 		if v.Name == version && v.Schema != nil && v.Schema.OpenAPIV3Schema != nil {
-			k.version = &v
+			k.crd, k.version = &crd.Spec, &v
 		}
 	}
 	return err
+}
+
+// forget lets go of a kind's CRD. All the schemas of a large provider would not fit in memory together.
+func (k *kind) forget() {
+	if k != nil {
+		k.crd, k.version = nil, nil
+	}
 }

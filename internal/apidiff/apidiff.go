@@ -29,6 +29,9 @@ const (
 	Scope    Sort = "scope"
 	Plural   Sort = "plural"
 	Go       Sort = "go"
+	Names    Sort = "names"
+	Default  Sort = "default"
+	Changed  Sort = "changed"
 )
 
 // Change is all that changed at one path of one kind.
@@ -58,6 +61,7 @@ func Compare(ctx context.Context, oldFiles, newFiles Files, api []*model.Package
 	before, after := index(oldFiles), index(newFiles)
 	keys := maps.Clone(before.packages)
 	maps.Copy(keys, after.packages)
+	crossplane := isCrossplane(api)
 	var changes []Change
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		a, b, group := before.packages[key], after.packages[key], keys[key].group
@@ -68,9 +72,9 @@ func Compare(ctx context.Context, oldFiles, newFiles Files, api []*model.Package
 			return nil, err
 		}
 		for _, p := range pairUp(a, b) {
-			changes = append(changes, p.changes()...)
-			// All the schemas of a large provider would not fit in memory together.
-			cmp.Or(p.old, p.new).version, cmp.Or(p.new, p.old).version = nil, nil
+			changes = append(changes, p.changes(crossplane)...)
+			p.old.forget()
+			p.new.forget()
 		}
 	}
 	addHints(changes, api)
@@ -84,6 +88,13 @@ func Compare(ctx context.Context, oldFiles, newFiles Files, api []*model.Package
 		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.Path, b.Path))
 	})
 	return changes, nil
+}
+
+// isCrossplane reports whether the API is a Crossplane provider's. Crossplane then installs all of its CRDs.
+func isCrossplane(api []*model.Package) bool {
+	return slices.ContainsFunc(api, func(p *model.Package) bool {
+		return slices.ContainsFunc(p.Kinds, func(k *model.Kind) bool { return k.Resource.Managed != nil })
+	})
 }
 
 // load parses one package of each side, and those of its CRDs that differ.
@@ -130,7 +141,7 @@ func pairUp(a, b *pkg) []pair {
 	return pairs
 }
 
-func (p pair) changes() []Change {
+func (p pair) changes(crossplane bool) []Change {
 	some := cmp.Or(p.newPkg, p.oldPkg)
 	c := &comparer{pair: p, kind: cmp.Or(p.new, p.old).name + "." + some.group + "/" + some.version}
 	whole := func(sort Sort, breaking bool, format string, args ...any) {
@@ -157,10 +168,16 @@ func (p pair) changes() []Change {
 
 	before, after := node{goType: p.old.goName}, node{goType: p.new.goName}
 	if a, b := p.old.version, p.new.version; a != nil && b != nil {
-		before.schema, after.schema = a.Schema.OpenAPIV3Schema, b.Schema.OpenAPIV3Schema
 		var f findings
+		f.names(p.old.crd.Names, p.new.crd.Names, crossplane)
+		f.conversion(p.old.crd, p.new.crd)
 		f.version(a, b)
-		f.constraints(before.schema, after.schema)
+		// No client has written an object of a version that was not served.
+		if a.Served {
+			before.place, after.place = &place{schema: a.Schema.OpenAPIV3Schema}, &place{schema: b.Schema.OpenAPIV3Schema}
+			f.constraints(before.place, after.place)
+			c.objectNames(before.place, after.place)
+		}
 		c.add(nil, f)
 	}
 	c.members(nil, before, after)

@@ -1,7 +1,7 @@
 package apidiff
 
 import (
-	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -17,133 +17,151 @@ func (f *findings) narrowed(narrower bool, format string, args ...any) {
 	}
 }
 
-// constraints compares what two schemas of one type ask of a value, but not of its members.
-func (f *findings) constraints(a, b *props) {
-	bound(f, "minimum", a.Minimum, b.Minimum, true)
-	bound(f, "maximum", a.Maximum, b.Maximum, false)
-	bound(f, "minLength", a.MinLength, b.MinLength, true)
-	bound(f, "maxLength", a.MaxLength, b.MaxLength, false)
-	bound(f, "minItems", a.MinItems, b.MinItems, true)
-	bound(f, "maxItems", a.MaxItems, b.MaxItems, false)
-	bound(f, "minProperties", a.MinProperties, b.MinProperties, true)
-	bound(f, "maxProperties", a.MaxProperties, b.MaxProperties, false)
-	f.enum(a.Enum, b.Enum)
-
-	// Whether one rule takes all that another does cannot be told, so any new or changed one counts as narrower.
-	before, after := rules(a), rules(b)
-	for _, rule := range after {
-		if !slices.Contains(before, rule) && !relaxes(a, b, rule) {
-			f.narrowed(true, "new rule: %s", rule)
+// constraints compares what two schemas ask of a value and of the items in it, but not of their members.
+func (f *findings) constraints(a, b *place) {
+	for {
+		f.checks(a, b, true)
+		f.checks(b, a, false)
+		f.immutability(a, b)
+		f.uniqueness(a, b)
+		f.pruning(a, b)
+		f.defaults(a, b)
+		if elem(a.schema) == nil || elem(b.schema) == nil {
+			return
 		}
-	}
-	for _, rule := range before {
-		if !slices.Contains(after, rule) {
-			f.narrowed(false, "dropped rule: %s", rule)
-		}
-	}
-	if a.Nullable != b.Nullable {
-		f.narrowed(a.Nullable, "nullable was %t, is %t", a.Nullable, b.Nullable)
-	}
-	if x, y := a.XPreserveUnknownFields != nil, b.XPreserveUnknownFields != nil; x != y {
-		f.narrowed(x, "keeping unknown fields was %t, is %t", x, y)
+		a, b = a.element(), b.element()
 	}
 }
 
-// relaxes reports whether a rule of b is the one by which a managed resource requires a field that a required outright.
-func relaxes(a, b *props, rule string) bool {
-	return slices.ContainsFunc(b.XValidations, func(v apiextensionsv1.ValidationRule) bool {
-		name := strings.TrimSuffix(strings.TrimPrefix(v.Message, specRoot+"."), " is required")
-		return v.Rule == rule && slices.Contains(a.Properties["forProvider"].Required, name)
-	})
-}
-
-func bound[T int64 | float64](f *findings, name string, a, b *T, lower bool) {
-	switch {
-	case a == nil && b == nil:
-	case a == nil:
-		// No length or count is below zero.
-		if *b != 0 || !lower || name == "minimum" {
-			f.narrowed(true, "%s is now %v", name, *b)
-		}
-	case b == nil:
-		f.narrowed(false, "%s is no longer %v", name, *a)
-	case *a != *b:
-		f.narrowed(*b > *a == lower, "%s was %v, is %v", name, *a, *b)
-	}
-}
-
-func (f *findings) enum(a, b []apiextensionsv1.JSON) {
-	missing := func(from, values []apiextensionsv1.JSON) string {
-		var texts []string
-		for _, v := range values {
-			if !slices.ContainsFunc(from, func(other apiextensionsv1.JSON) bool { return string(other.Raw) == string(v.Raw) }) {
-				texts = append(texts, text(v))
+// checks adds the checks at to which refuse a value that from takes. They narrow if from is the old place.
+func (f *findings) checks(from, to *place, narrower bool) {
+	for _, c := range to.checks() {
+		_, isField := to.schema.Properties[c.value]
+		switch {
+		// A change of type, and whether a field is required, are told with the field.
+		case c.keyword == typeKeyword, c.keyword == requiredKeyword && isField:
+		case slices.ContainsFunc(from.checks(), func(other check) bool { return other.id() == c.id() }):
+		case c.keepsMember && from.isFrozen():
+		// Values of a type that is new, or gone, are part of the change of type.
+		case from.possible(allOf(nullType|to.types(), not(c.test()))):
+			detail := describe(c, from, to, narrower)
+			if !slices.ContainsFunc(*f, func(one finding) bool { return one.detail == detail }) {
+				f.narrowed(narrower, "%s", detail)
 			}
 		}
-		return strings.Join(texts, ", ")
 	}
-	lost, gained := missing(b, a), missing(a, b)
-	switch {
-	case len(a) == 0 && len(b) > 0:
-		f.narrowed(true, "now takes only %s", gained)
-	case len(a) > 0 && len(b) == 0:
-		f.narrowed(false, "is no longer an enum")
+}
+
+// describe says how the check c of to differs from what from has.
+func describe(c check, from, to *place, narrower bool) string {
+	var other *check
+	if i := slices.IndexFunc(from.checks(), func(o check) bool { return o.keyword == c.keyword }); i >= 0 {
+		other = &from.checks()[i]
+	}
+	either := func(ifNarrower, ifWider string, args ...any) string {
+		return fmt.Sprintf(map[bool]string{true: ifNarrower, false: ifWider}[narrower], args...)
+	}
+	rule := strings.Join(strings.Fields(strings.TrimPrefix(c.keyword+" "+c.value, ruleKeyword)), " ")
+	switch isBound := strings.HasPrefix(c.keyword, "min") || strings.HasPrefix(c.keyword, "max"); {
+	case slices.ContainsFunc(from.checks(), func(o check) bool { return o.keyword == c.keyword && o.value == c.value }):
+		return either("with the new defaults, an object may fail %s", "with the new defaults, more objects pass %s", rule)
+	case c.keyword == nullKeyword:
+		return either("no longer takes null", "now also takes null")
+	case c.keyword == enumKeyword && other != nil:
+		return either("no longer takes %s", "now also takes %s", missing(to.schema.Enum, from.schema.Enum))
+	case c.keyword == enumKeyword && narrower:
+		return "now takes only " + missing(nil, to.schema.Enum)
+	case c.keyword == enumKeyword:
+		return "is no longer an enum"
+	case isBound && other != nil:
+		return either("%s was %s, is %s", "%[1]s was %[3]s, is %[2]s", c.keyword, other.value, c.value)
+	case isBound:
+		return either("%s is now %s", "%s is no longer %s", c.keyword, c.value)
 	default:
-		if lost != "" {
-			f.narrowed(true, "no longer takes %s", lost)
-		}
-		if gained != "" {
-			f.narrowed(false, "now also takes %s", gained)
-		}
+		return either("new rule: %s", "dropped rule: %s", rule)
 	}
 }
 
-func text[T any](value T) string {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it came from JSON
-	return strings.TrimSpace(b.String())
-}
-
-// rules spells out the constraints that have no order.
-func rules(s *props) []string {
-	var all []string
-	add := func(has bool, rule string) {
-		if has {
-			all = append(all, rule)
+// missing lists the values that an enum lacks.
+func missing(enum, values []apiextensionsv1.JSON) string {
+	has := map[string]bool{}
+	for _, v := range enum {
+		has[text(decode(v))] = true
+	}
+	var texts []string
+	for _, v := range values {
+		if value := text(decode(v)); !has[value] {
+			texts = append(texts, value)
 		}
 	}
-	add(s.Pattern != "", "pattern "+s.Pattern)
-	add(s.Format != "" && s.Type == "string", "format "+s.Format)
-	add(s.ExclusiveMinimum, "the minimum is exclusive")
-	add(s.ExclusiveMaximum, "the maximum is exclusive")
-	if s.MultipleOf != nil {
-		add(true, "multipleOf "+text(s.MultipleOf))
-	}
-	if s.XListType != nil {
-		add(*s.XListType == "set", "items are unique")
-		add(*s.XListType == "map", "items are unique by "+strings.Join(s.XListMapKeys, ", "))
-	}
-	if logic := (props{AnyOf: s.AnyOf, OneOf: s.OneOf, AllOf: s.AllOf, Not: s.Not}); !s.XIntOrString && len(s.AnyOf)+len(s.OneOf)+len(s.AllOf) > 0 || s.Not != nil {
-		add(true, text(logic))
-	}
-	for _, v := range s.XValidations {
-		add(true, strings.Join(strings.Fields(v.Rule), " "))
-	}
-	return all
+	return strings.Join(texts, ", ")
 }
 
-// version compares what a CRD says about a version besides its schema.
-func (f *findings) version(a, b *apiextensionsv1.CustomResourceDefinitionVersion) {
-	has := func(v *apiextensionsv1.CustomResourceDefinitionVersion) [3]bool {
-		return [3]bool{v.Served, v.Subresources != nil && v.Subresources.Status != nil, v.Subresources != nil && v.Subresources.Scale != nil}
+// uniqueBy says whether the items of a list must differ, and in which members. With no keys they may differ in any.
+func (p *place) uniqueBy() (keys []string, unique bool) {
+	return p.schema.XListMapKeys, p.schema.XListType != nil && *p.schema.XListType != "atomic"
+}
+
+func (f *findings) uniqueness(a, b *place) {
+	if rule := newlyUnique(a, b); rule != "" {
+		f.narrowed(true, "new rule: %s", rule)
+	} else if rule := newlyUnique(b, a); rule != "" {
+		f.narrowed(false, "dropped rule: %s", rule)
+	} else if was, is := a.merging(), b.merging(); was != is && a.types() == b.types() {
+		f.add(Changed, false, "server-side apply merged it %s, and merges it %s", was, is)
 	}
-	for i, what := range []string{"the version", "its status subresource", "its scale subresource"} {
-		if was, is := has(a)[i], has(b)[i]; was && !is {
-			f.add(Removed, true, "%s is no longer served", what)
-		} else if is && !was {
-			f.add(Added, false, "%s is now served", what)
+}
+
+// newlyUnique spells the demand for unique items at to, if a list that from takes can fail it.
+func newlyUnique(from, to *place) string {
+	keys, unique := to.uniqueBy()
+	if !unique {
+		return ""
+	}
+	isKey := func(name string) bool { return keys == nil || slices.Contains(keys, name) }
+	if had, was := from.uniqueBy(); was && (keys == nil || had != nil) && !slices.ContainsFunc(had, func(name string) bool { return !isKey(name) }) {
+		// Another default for what told two items apart can make them equal.
+		distinguishes := func(name string) bool {
+			return had == nil && from.element().member(name) != nil || slices.Contains(had, name)
 		}
+		if from.element().defaults(distinguishes) == to.element().defaults(distinguishes) || to.element().defaults(distinguishes) == "" {
+			return ""
+		}
+	}
+	switch {
+	case !from.possible(allOf(listType, limit{bound: 2})):
+		return ""
+	case keys == nil:
+		return "items are unique"
+	default:
+		return "items are unique by " + strings.Join(keys, ", ")
+	}
+}
+
+// merging says how server-side apply joins what several managers set.
+func (p *place) merging() string {
+	switch keys, unique := p.uniqueBy(); {
+	case keys != nil:
+		return "by " + strings.Join(slices.Sorted(slices.Values(keys)), ", ")
+	case unique:
+		return "as a set"
+	case p.schema.Type == "object" && (p.schema.XMapType == nil || *p.schema.XMapType != "atomic"):
+		return "by member"
+	default:
+		return "as a whole"
+	}
+}
+
+// pruning compares what an object keeps besides its properties.
+func (f *findings) pruning(a, b *place) {
+	if a.types()&b.types()&objectType == 0 {
+		return
+	}
+	if was, is := a.keepsUnknown(), b.keepsUnknown(); was != is && elem(a.schema) == nil && elem(b.schema) == nil {
+		f.narrowed(was, "keeping unknown fields was %t, is %t", was, is)
+	}
+	// An embedded resource must have an apiVersion and a kind, and is pruned of neither.
+	if was, is := a.schema.XEmbeddedResource, b.schema.XEmbeddedResource; was != is {
+		f.narrowed(is || !b.keepsUnknown(), "being an embedded resource was %t, is %t", was, is)
 	}
 }

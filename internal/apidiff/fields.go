@@ -2,59 +2,37 @@ package apidiff
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 )
-
-type props = apiextensionsv1.JSONSchemaProps
 
 // node is a field as the Go types and the CRD have it. The Go types lack what is omitted or below a go_type; the CRD
 // lacks what the size rule cut, and is not read if it is unchanged.
 type node struct {
-	field    *goField
-	goType   string
-	schema   *props
-	required bool
+	field  *goField
+	goType string
+	// place is nil if the CRD does not list the field, and holder is the object that would.
+	place, holder *place
+	required      bool
 }
 
-func (n node) exists() bool { return n.field != nil || n.schema != nil }
-
-func elem(s *props) *props {
-	switch {
-	case s.Items != nil:
-		return s.Items.Schema
-	case s.AdditionalProperties != nil:
-		return s.AdditionalProperties.Schema
-	default:
-		return nil
-	}
-}
-
-func leaf(s *props) *props {
-	for s != nil && elem(s) != nil {
-		s = elem(s)
-	}
-	return s
-}
+func (n node) exists() bool { return n.field != nil || n.place != nil }
 
 // cut reports whether the size rule has made an object free-form, which is no change of API.
 func (p *pkg) cut(n node) bool {
-	s := leaf(n.schema)
-	return s != nil && s.XPreserveUnknownFields != nil && len(s.Properties) == 0 && len(p.structs[n.goType]) > 0 && p.structs[n.goType]["-"] == nil
+	at := n.place.leaf()
+	return at != nil && at.schema.XPreserveUnknownFields != nil && len(at.schema.Properties) == 0 && len(p.structs[n.goType]) > 0 && p.structs[n.goType]["-"] == nil
 }
 
 func (p *pkg) child(parent node, name string) node {
-	n := node{field: p.structs[parent.goType][name]}
+	n := node{field: p.structs[parent.goType][name], holder: parent.place.leaf()}
 	if n.field != nil {
 		n.goType, n.required = n.field.leaf(), n.field.required
 	}
-	if holder := leaf(parent.schema); holder != nil {
-		if s, ok := holder.Properties[name]; ok {
-			n.schema, n.required = &s, slices.Contains(holder.Required, name) && s.Default == nil
+	if n.holder != nil {
+		if _, ok := n.holder.schema.Properties[name]; ok || n.holder.schema.XEmbeddedResource && isResourceField(name) {
+			n.place, n.required = n.holder.member(name), n.holder.requires(name)
 		}
 	}
 	return n
@@ -69,12 +47,12 @@ type comparer struct {
 
 func (c *comparer) members(path []string, before, after node) {
 	if c.oldPkg.cut(before) || c.newPkg.cut(after) {
-		before.schema, after.schema = nil, nil
+		before.place, after.place = nil, nil
 	}
 	names := slices.Concat(slices.Collect(maps.Keys(c.oldPkg.structs[before.goType])), slices.Collect(maps.Keys(c.newPkg.structs[after.goType])))
-	for _, s := range []*props{leaf(before.schema), leaf(after.schema)} {
-		if s != nil {
-			names = slices.AppendSeq(names, maps.Keys(s.Properties))
+	for _, at := range []*place{before.place.leaf(), after.place.leaf()} {
+		if at != nil {
+			names = slices.AppendSeq(names, maps.Keys(at.schema.Properties))
 		}
 	}
 	slices.Sort(names)
@@ -84,24 +62,37 @@ func (c *comparer) members(path []string, before, after node) {
 	}
 	for _, name := range slices.Compact(names) {
 		// "-" is the field for unknown keys, and every object has the others, listed or not.
-		if name != "-" && (len(path) > 0 || name != "apiVersion" && name != "kind" && name != "metadata") {
+		if name != "-" && (len(path) > 0 || !isResourceField(name)) {
 			c.field(append(slices.Clip(path), name), c.oldPkg.child(before, name), c.newPkg.child(after, name))
 		}
 	}
 }
 
+// objectNames compares what two schemas ask of an object's name, which is all that they can ask of its metadata.
+func (c *comparer) objectNames(a, b *place) {
+	for _, name := range []string{"generateName", "name"} {
+		var f findings
+		f.constraints(a.member("metadata").member(name), b.member("metadata").member(name))
+		c.add([]string{"metadata", name}, f)
+	}
+}
+
 func (c *comparer) field(path []string, before, after node) {
 	var f findings
-	switch {
+	switch name := path[len(path)-1]; {
 	case !before.exists() && !after.exists():
-	case !before.exists() && after.required:
+	case !before.exists() && after.required && canLack(before.holder, name):
 		f.keep(Required, true, "required = false", "a new field, and required")
+	case !before.exists() && before.holder != nil && after.place != nil && !keepsAll(before.holder, after.holder, name):
+		f.add(Narrowed, true, "a new field, where other values were kept")
 	case !before.exists():
 		f.add(Added, false, "a new field")
+	case !after.exists() && before.field == nil && after.holder != nil && keepsAll(before.holder, after.holder, name):
+		f.add(Removed, false, "the field is no longer listed, and no object loses a value")
 	case !after.exists():
 		f.keep(Removed, true, "settable = true", "the field is gone%s", c.gone(before.goType))
 	default:
-		c.both(&f, before, after)
+		c.both(&f, name, before, after)
 		if isObject(c.oldPkg, before) && isObject(c.newPkg, after) {
 			c.members(path, before, after)
 		}
@@ -109,24 +100,62 @@ func (c *comparer) field(path []string, before, after node) {
 	c.add(path, f)
 }
 
-func isObject(p *pkg, n node) bool {
-	return p.structs[n.goType] != nil || n.schema != nil && leaf(n.schema).Type == "object"
+// canLack reports whether a manifest may leave a member out of an object. It may if there is no schema to say.
+func canLack(holder *place, name string) bool {
+	return holder == nil || holder.possible(allOf(objectType, not(written(name))))
 }
 
-func (c *comparer) both(f *findings, before, after node) {
-	a, b := shape(c.oldPkg, before, after.schema != nil), shape(c.newPkg, after, before.schema != nil)
-	// With the CRD unchanged on the wire, a difference between the Go types is for Go alone.
-	onWire := before.schema != nil && after.schema != nil || c.old.version != nil && c.new.version != nil
+// keepsAll reports whether the object b keeps any value that a manifest can give a member of the object a.
+func keepsAll(a, b *place, name string) bool {
+	if a.member(name) == nil || !a.possible(allOf(objectType, written(name))) {
+		return true
+	}
+	if a, b = a.member(name), b.member(name); b == nil || !widens(a, b) {
+		return false
+	}
+	var f findings
+	if f.constraints(a, b); slices.ContainsFunc(f, func(one finding) bool { return one.breaking }) {
+		return false
+	}
+	a, b = a.leaf(), b.leaf()
+	names := slices.Concat(a.named(everyName), b.named(func(name string) bool { _, both := a.schema.Properties[name]; return !both }))
+	return !slices.ContainsFunc(names, func(name string) bool {
+		return b.requires(name) && canLack(a, name) || !keepsAll(a, b, name)
+	})
+}
+
+// widens reports whether any value at a has the shape that b asks for, down to the members of objects.
+func widens(a, b *place) bool {
 	switch {
-	case a != b && onWire:
-		f.keep(Type, true, "type = "+a, "was %s, is %s", a, b)
-	case before.schema != nil && after.schema != nil && !c.oldPkg.cut(before) && !c.newPkg.cut(after):
-		for x, y := before.schema, after.schema; x != nil && y != nil; x, y = elem(x), elem(y) {
-			f.constraints(x, y)
-		}
+	case a.types()&^b.types() != 0 && a.possible(not(nullType|b.types())):
+		return false
+	case elem(b.schema) == nil:
+		return elem(a.schema) == nil || b.keepsUnknown() && len(b.schema.Properties) == 0
+	default:
+		return elem(a.schema) != nil && widens(a.element(), b.element())
+	}
+}
+
+func isObject(p *pkg, n node) bool {
+	return p.structs[n.goType] != nil || n.place != nil && n.place.leaf().types()&objectType != 0
+}
+
+func (c *comparer) both(f *findings, name string, before, after node) {
+	a, b := shape(c.oldPkg, before, after.place != nil), shape(c.newPkg, after, before.place != nil)
+	listed := before.place != nil && after.place != nil
+	// With the CRD unchanged on the wire, a difference between the Go types is for Go alone.
+	retyped := a != b && (listed || c.old.version != nil && c.new.version != nil)
+	fits := listed && (!retyped || widens(before.place, after.place))
+	if retyped {
+		f.keep(Type, !fits, "type = "+a, "was %s, is %s", a, b)
+	}
+	if fits && (c.oldPkg.cut(before) || c.newPkg.cut(after)) {
+		f.defaults(before.place, after.place)
+	} else if fits {
+		f.constraints(before.place, after.place)
 	}
 	if after.required && !before.required {
-		f.keep(Required, true, "required = false", "is now required")
+		f.keep(Required, canLack(before.holder, name), "required = false", "is now required")
 	} else if before.required && !after.required {
 		f.add(Optional, false, "is no longer required")
 	}
@@ -146,10 +175,12 @@ func (c *comparer) both(f *findings, before, after node) {
 
 // goMembers finds the names that a type has lost besides its fields.
 func (c *comparer) goMembers(f *findings, goType string) {
-	old, now := c.oldPkg.constants[goType], slices.Collect(maps.Values(c.newPkg.constants[goType]))
-	for _, name := range slices.Sorted(maps.Values(old)) {
-		if !slices.Contains(now, name) {
+	old := c.oldPkg.constants[goType]
+	for _, name := range slices.Sorted(maps.Keys(old)) {
+		if value, ok := c.newPkg.constants[goType][name]; !ok {
 			f.add(Go, true, "the Go constant %s is gone", name)
+		} else if value != old[name] {
+			f.add(Go, true, "the Go constant %s was %q, is %q", name, old[name], value)
 		}
 	}
 	if open := c.oldPkg.structs[goType]["-"]; open != nil && c.newPkg.structs[goType]["-"] == nil {
@@ -187,8 +218,8 @@ var goForms = map[string]string{
 
 // shape spells a field's type as a hint does: from its schema if the other side has one too, and else from Go.
 func shape(p *pkg, n node, otherHasSchema bool) string {
-	if s := n.schema; s != nil && (otherHasSchema || n.field == nil) {
-		return schemaShape(s)
+	if n.place != nil && (otherHasSchema || n.field == nil) {
+		return schemaShape(n.place.schema)
 	}
 	text := cmp.Or(goForms[n.goType], n.goType)
 	if p.structs[n.goType] != nil {
@@ -211,42 +242,4 @@ func schemaShape(s *props) string {
 	default:
 		return cmp.Or(map[string]string{"integer": "int", "boolean": "bool", "": "any"}[s.Type], s.Type)
 	}
-}
-
-// finding is one difference at a path.
-type finding struct {
-	sort         Sort
-	breaking     bool
-	detail, keep string
-}
-
-type findings []finding
-
-func (f *findings) add(sort Sort, breaking bool, format string, args ...any) {
-	f.keep(sort, breaking, "", format, args...)
-}
-
-// keep adds a finding with the hint that may undo it.
-func (f *findings) keep(sort Sort, breaking bool, hint, format string, args ...any) {
-	*f = append(*f, finding{sort, breaking, fmt.Sprintf(format, args...), hint})
-}
-
-// precedence orders the sorts by which names a change that is of several.
-var precedence = []Sort{Removed, Type, Required, Narrowed, Optional, Go, Added, Widened}
-
-func (c *comparer) add(path []string, f findings) {
-	if len(f) == 0 {
-		return
-	}
-	slices.SortStableFunc(f, func(a, b finding) int { return slices.Index(precedence, a.sort) - slices.Index(precedence, b.sort) })
-	change := Change{Kind: c.kind, Path: strings.Join(path, "."), Sort: f[0].sort}
-	var details, keeps []string
-	for _, one := range f {
-		change.Breaking = change.Breaking || one.breaking
-		if details = append(details, one.detail); one.keep != "" {
-			keeps = append(keeps, one.keep)
-		}
-	}
-	change.Detail, change.keep = strings.Join(details, "; "), strings.Join(keeps, "\n")
-	c.changes = append(c.changes, change)
 }

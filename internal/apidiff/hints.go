@@ -21,7 +21,7 @@ func addHints(changes []Change, api []*model.Package) {
 	}
 	for i, c := range changes {
 		r := resources[c.Kind]
-		if r == nil || c.keep == "" {
+		if r == nil || c.keep == "" || !c.Breaking {
 			continue
 		}
 		below, inSpec := strings.CutPrefix(c.Path, specRoot+".")
