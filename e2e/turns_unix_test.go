@@ -44,10 +44,10 @@ func (r backgroundRun) end() string {
 	return string(rest)
 }
 
-func (r backgroundRun) exitsWith(code int) {
+func (r backgroundRun) succeeds() {
 	r.t.Helper()
-	if stderr := r.end(); r.ProcessState.ExitCode() != code {
-		r.t.Errorf("%s ends with %v, want %d:\n%s", r.Args, r.ProcessState, code, stderr)
+	if stderr := r.end(); r.ProcessState.ExitCode() != 0 {
+		r.t.Errorf("%s ends with %v:\n%s", r.Args, r.ProcessState, stderr)
 	}
 }
 
@@ -84,9 +84,9 @@ func TestSecondRunWaitsAndThenReadsItsInputs(t *testing.T) {
 			_, err := pipe.WriteString(Schema(Resource("acme_a")))
 			Must(t, err)
 			Must(t, pipe.Close())
-			first.exitsWith(0)
+			first.succeeds()
 		}
-		second.exitsWith(0)
+		second.succeeds()
 		if names := strings.Join(p.Glob("*"), " "); names != "apis blocked client config gen.hcl gen.lock go.mod schema.json" {
 			t.Errorf("the module holds %s", names)
 		}
@@ -105,7 +105,7 @@ func TestCheckWaitsInAReadOnlyModule(t *testing.T) {
 	check.waits()
 	Must(t, first.Process.Kill())
 	first.end()
-	check.exitsWith(0)
+	check.succeeds()
 }
 
 func TestRunsSideBySide(t *testing.T) {
@@ -118,7 +118,7 @@ func TestRunsSideBySide(t *testing.T) {
 			runs = append(runs, inBackground(t, command(b.Project, binary(t))))
 		}
 		for _, r := range runs {
-			r.exitsWith(0)
+			r.succeeds()
 		}
 		if changes := b.outputs[version].Changes(b.Snapshot().Output()); len(changes) > 0 {
 			t.Fatalf("the runs leave these differences: %q", changes)

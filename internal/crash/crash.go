@@ -46,7 +46,7 @@ func Catch(do func()) (p *Panic) {
 	return nil
 }
 
-// Recover, when it is deferred, ends a panic and adds it to a function's named result:
+// Recover ends a panic, and adds it to a function's named result. It must be deferred itself:
 //
 //	defer crash.Recover(&diags)
 func Recover(diags *hcl.Diagnostics) {
