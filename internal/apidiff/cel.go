@@ -64,17 +64,32 @@ func (p *place) rule(c check) formula {
 }
 
 // outcome says when an expression is true and when it is false. When it is neither it is an error, which fails a rule.
-type outcome struct{ isTrue, isFalse formula }
+type outcome struct {
+	isTrue, isFalse formula
+	// sound implies that it is no error. For most tests it always holds, which a search would be slow to see.
+	sound formula
+}
 
-func (o outcome) opposite() outcome { return outcome{o.isFalse, o.isTrue} }
+func (o outcome) opposite() outcome { return outcome{o.isFalse, o.isTrue, o.sound} }
+
+// and returns the outcome of o && b, which is false if either is, even if the other is an error.
+func (o outcome) and(b outcome) outcome {
+	return outcome{allOf(o.isTrue, b.isTrue), anyOf(o.isFalse, b.isFalse), allOf(o.sound, b.sound)}
+}
 
 // choose returns the outcome of o ? a : b.
 func (o outcome) choose(a, b outcome) outcome {
-	return outcome{anyOf(allOf(o.isTrue, a.isTrue), allOf(o.isFalse, b.isTrue)), anyOf(allOf(o.isTrue, a.isFalse), allOf(o.isFalse, b.isFalse))}
+	return outcome{
+		anyOf(allOf(o.isTrue, a.isTrue), allOf(o.isFalse, b.isTrue)),
+		anyOf(allOf(o.isTrue, a.isFalse), allOf(o.isFalse, b.isFalse)),
+		allOf(o.sound, a.sound, b.sound),
+	}
 }
 
 // provided returns the outcome of an expression that says f, and is an error unless defined.
-func provided(defined, f formula) outcome { return outcome{allOf(defined, f), allOf(defined, not(f))} }
+func provided(defined, f formula) outcome {
+	return outcome{allOf(defined, f), allOf(defined, not(f)), defined}
+}
 
 // ruleReader reads the logic of a rule and its tests for presence. Whatever else the rule says is opaque.
 type ruleReader struct {
@@ -84,18 +99,16 @@ type ruleReader struct {
 
 func (r ruleReader) outcome(e ast.Expr) outcome {
 	if literal, ok := e.AsLiteral().(types.Bool); ok {
-		return provided(always, map[types.Bool]formula{true: always, false: never}[literal])
+		return provided(always, constant(bool(literal)))
 	}
 	call := e.AsCall()
 	switch function, args := call.FunctionName(), call.Args(); function {
 	case operators.LogicalNot:
 		return r.outcome(args[0]).opposite()
 	case operators.LogicalAnd:
-		a, b := r.outcome(args[0]), r.outcome(args[1])
-		return outcome{allOf(a.isTrue, b.isTrue), anyOf(a.isFalse, b.isFalse)}
+		return r.outcome(args[0]).and(r.outcome(args[1]))
 	case operators.LogicalOr:
-		a, b := r.outcome(args[0]), r.outcome(args[1])
-		return outcome{anyOf(a.isTrue, b.isTrue), allOf(a.isFalse, b.isFalse)}
+		return r.outcome(args[0]).opposite().and(r.outcome(args[1]).opposite()).opposite()
 	case operators.Conditional:
 		return r.outcome(args[0]).choose(r.outcome(args[1]), r.outcome(args[2]))
 	case operators.Equals, operators.NotEquals, operators.Less, operators.LessEquals, operators.Greater, operators.GreaterEquals:
@@ -151,7 +164,7 @@ func (r ruleReader) counted(tests []ast.Expr, least, most int) outcome {
 	var defined, parts []formula
 	for _, test := range tests {
 		o := r.outcome(test)
-		defined, parts = append(defined, anyOf(o.isTrue, o.isFalse)), append(parts, o.isTrue)
+		defined, parts = append(defined, anyOf(o.sound, o.isTrue, o.isFalse)), append(parts, o.isTrue)
 	}
 	return provided(allOf(defined...), &count{parts, least, most})
 }
@@ -230,7 +243,7 @@ func (r ruleReader) presence(args []ast.Expr) (o outcome, ok bool) {
 // holds returns the formula that the value has a path. To CEL, a field that is null is absent.
 func (p *place) holds(path []string) formula {
 	if len(path) == 0 {
-		return not(nullType)
+		return anyOf(constant(!p.schema.Nullable), not(nullType))
 	}
 	return allOf(objectType, p.has(path[0]), p.ifPresent(path[0], func(m *place) formula { return m.holds(path[1:]) }))
 }

@@ -93,7 +93,7 @@ func (c *comparer) field(path []string, before, after node) {
 		f.keep(Removed, true, "settable = true", "the field is gone%s", c.gone(before.goType))
 	default:
 		c.both(&f, name, before, after)
-		if isObject(c.oldPkg, before) && isObject(c.newPkg, after) {
+		if isObject(c.oldPkg, before) && isObject(c.newPkg, after) || listsUntyped(after) && before.place != nil {
 			c.members(path, before, after)
 		}
 	}
@@ -137,7 +137,12 @@ func widens(a, b *place) bool {
 }
 
 func isObject(p *pkg, n node) bool {
-	return p.structs[n.goType] != nil || n.place != nil && n.place.leaf().types()&objectType != 0
+	return p.structs[n.goType] != nil || n.place != nil && n.place.leaf().schema.Type == "object"
+}
+
+// listsUntyped reports whether a field has properties, though it need not be an object.
+func listsUntyped(n node) bool {
+	return n.place != nil && n.place.leaf().schema.Type == "" && len(n.place.leaf().schema.Properties) > 0
 }
 
 func (c *comparer) both(f *findings, name string, before, after node) {

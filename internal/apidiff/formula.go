@@ -45,6 +45,13 @@ func not(f formula) formula          { return &count{[]formula{f}, 0, 0} }
 
 var always, never = allOf(), anyOf()
 
+func constant(b bool) formula {
+	if b {
+		return always
+	}
+	return never
+}
+
 // ifType returns a formula that asks f of values of these types, and nothing of others.
 func ifType(t jsonType, f formula) formula { return anyOf(not(t), f) }
 
@@ -235,14 +242,10 @@ func (stored) of(any) truth { return maybe }
 
 // settled returns what a formula says of a known value, as a formula.
 func settled(f formula, value any) formula {
-	switch f.of(value) {
-	case yes:
-		return always
-	case no:
-		return never
-	default:
-		return new(unsettled)
+	if t := f.of(value); t != maybe {
+		return constant(t == yes)
 	}
+	return new(unsettled)
 }
 
 // unsettled is a statement that cannot be worked out, or compared with another.

@@ -1,30 +1,30 @@
 package apidiff
 
-import (
-	"maps"
-	"math/big"
-	"slices"
-	"strings"
-)
+import "slices"
 
 // solver looks for a value that a schema takes and of which a formula is true. It errs on one side only: it may find one
-// where there is none, if it cannot tell or runs out of steps. So what it calls harmless is.
-type solver struct{ steps int }
+// where there is none, if it cannot tell or has worked too long. So what it calls harmless is.
+type solver struct {
+	simplifier
+	// work counts the formulas that it has looked at.
+	work int
+}
 
-// maxSteps keeps one question to about a tenth of a second.
-const maxSteps = 20_000
+// maxWork keeps one question to about a second, and is the same on every machine.
+const maxWork = 20_000_000
 
 // possible reports whether the schema takes an object with a value at p of which goal is true.
 func (p *place) possible(goal formula) bool {
+	s := &solver{simplifier: newSimplifier()}
 	// Most answers follow from one rule, which a search among many would be slow to find.
 	plain, compound := p.premises()
 	for _, premise := range compound {
-		if !new(solver).search(p, allOf(plain, goal, premise)) {
+		if !s.search(p, allOf(plain, goal, premise)) {
 			return false
 		}
 	}
 	// The logic of an object above may say more about the value.
-	for ; new(solver).solve(p, goal); p = p.parent {
+	for ; s.solve(p, goal); p = p.parent {
 		switch {
 		case p.parent == nil || p.step == toValue:
 			return true
@@ -44,266 +44,95 @@ func (s *solver) solve(p *place, goal formula) bool {
 
 func (s *solver) search(p *place, f formula) bool {
 	for t := nullType; t <= objectType; t <<= 1 {
-		if (&guess{solver: s, place: p, typ: t, chosen: map[formula]truth{}}).extend(f, nil) {
+		if t&(nullType|p.types()) != 0 && (&guess{solver: s, place: p, typ: t, goal: s.simplify(f, t), chosen: map[formula]truth{}}).extend() {
 			return true
 		}
 	}
 	return false
 }
 
-// guess is a value in the making: its type, and the atoms that have been chosen to be true or false of it.
+// guess is a value in the making: its type, and the formulas that have been chosen to be true or false of it.
 type guess struct {
 	*solver
 	place  *place
 	typ    jsonType
+	goal   formula
 	chosen map[formula]truth
-	// atoms holds the keys of chosen in order, so that the same question takes the same steps.
-	atoms []formula
+	// atoms and branches hold the keys of chosen in order. A branch is a count whose parts have yet to bear it out.
+	atoms    []formula
+	branches []*count
 }
 
-// extend reports whether further choices can make f true. last is the atom that was chosen last.
-func (g *guess) extend(f, last formula) bool {
-	if g.steps++; g.steps > maxSteps {
-		return true
+// extend reports whether further choices can make the goal true.
+func (g *guess) extend() bool {
+	next, alive := g.next()
+	if g.work > maxWork || next == nil {
+		return alive || g.work > maxWork
 	}
-	result := g.truth(f)
-	if result == no || last != nil && !g.consistent(last) {
-		return false
+	atoms, branches := g.atoms, g.branches
+	branch, isBranch := next.(*count)
+	if isBranch {
+		g.branches = append(branches, branch)
+	} else {
+		g.atoms = append(atoms, next)
 	}
-	if result == yes {
-		return true
-	}
-	next := g.undecided(f)
-	g.atoms = append(g.atoms, next)
 	for _, choice := range []truth{yes, no} {
-		if g.chosen[next] = choice; g.extend(f, next) {
+		if g.chosen[next] = choice; (isBranch || g.truth(g.goal) != no && g.consistent(next)) && g.extend() {
 			return true
 		}
 	}
 	delete(g.chosen, next)
-	g.atoms = g.atoms[:len(g.atoms)-1]
+	g.atoms, g.branches = atoms, branches
 	return false
+}
+
+// next returns the formula to choose next, if one is left, and whether the choices so far can stand. A branch that is
+// true says much about the value, so it comes before the rest of the goal, and one that is false comes after.
+func (g *guess) next() (next formula, alive bool) {
+	result := g.truth(g.goal)
+	if result == no {
+		return nil, false
+	}
+	var toProve, toRefute *count
+	for _, branch := range g.branches {
+		switch is, want := branch.given(g.truth), g.chosen[branch]; {
+		case is == maybe && want == yes:
+			toProve = branch
+		case is == maybe:
+			toRefute = branch
+		case is != want:
+			return nil, false
+		}
+	}
+	goal, isCount := g.goal.(*count)
+	switch {
+	case toProve != nil:
+		return g.undecided(toProve), true
+	case result == maybe && isCount:
+		return g.undecided(goal), true
+	case result == maybe:
+		return g.goal, true
+	case toRefute != nil:
+		return g.undecided(toRefute), true
+	}
+	return nil, true
 }
 
 func (g *guess) truth(f formula) truth {
-	switch f := f.(type) {
-	case *count:
-		return f.given(g.truth)
-	case jsonType:
-		return truthOf(f&g.typ != 0)
-	default:
-		return g.chosen[f]
+	g.work++
+	choice := g.chosen[f]
+	if c, ok := f.(*count); ok && choice == maybe {
+		return c.given(g.truth)
 	}
+	return choice
 }
 
-// undecided returns the first atom that an undecided formula depends on.
-func (g *guess) undecided(f formula) formula {
-	c, ok := f.(*count)
-	if !ok {
-		return f
+// undecided returns the first atom or branch that an undecided count depends on. Only a count that leaves a choice among
+// its parts has branches.
+func (g *guess) undecided(c *count) formula {
+	part := c.parts[slices.IndexFunc(c.parts, func(part formula) bool { return g.truth(part) == maybe })]
+	if below, ok := part.(*count); ok && (c.least == len(c.parts) || c.most == 0) {
+		return g.undecided(below)
 	}
-	return g.undecided(c.parts[slices.IndexFunc(c.parts, func(part formula) bool { return g.truth(part) == maybe })])
-}
-
-// consistent reports whether some value fits the choices, given that one fitted those before the last.
-func (g *guess) consistent(last formula) bool {
-	switch atom := last.(type) {
-	case opaque, *unsettled:
-		return true
-	case stored:
-		return g.storedFits()
-	case written:
-		return g.objectSizeFits() && g.memberFits(string(atom))
-	case *member:
-		return g.objectSizeFits() && g.memberFits(atom.name)
-	}
-	switch g.typ {
-	case objectType:
-		return g.objectSizeFits()
-	case listType:
-		return g.listFits()
-	default:
-		return g.scalarFits()
-	}
-}
-
-// storedFits reports whether the schema takes an old value with the paths that were chosen for it.
-func (g *guess) storedFits() bool {
-	parts := []formula{not(isAnUpdate)}
-	for _, atom := range g.atoms {
-		if path, ok := atom.(stored); ok {
-			parts = append(parts, g.asChosen(atom, g.place.holds(strings.Fields(string(path)))))
-		}
-	}
-	return g.solve(g.place, allOf(parts...))
-}
-
-// presence returns the members that the choices put in the object, and those that they keep out.
-func (g *guess) presence() (present, absent map[string]bool) {
-	present, absent = map[string]bool{}, map[string]bool{}
-	for _, atom := range g.atoms {
-		if name, ok := atom.(written); ok && g.chosen[atom] == yes {
-			present[string(name)] = true
-		} else if ok {
-			absent[string(name)] = true
-		} else if m, ok := atom.(*member); ok && g.chosen[atom] == no {
-			present[m.name] = true
-		}
-	}
-	return present, absent
-}
-
-func (g *guess) memberFits(name string) bool {
-	present, absent := g.presence()
-	if !present[name] {
-		return true
-	}
-	var parts []formula
-	for _, atom := range g.atoms {
-		if m, ok := atom.(*member); ok && m.name == name {
-			parts = append(parts, g.asChosen(m, m.is))
-		}
-	}
-	p := g.place.member(name)
-	return !absent[name] && p != nil && (parts == nil || g.solve(p, allOf(parts...)))
-}
-
-// asChosen returns f if the atom was chosen to be true, and else its opposite.
-func (g *guess) asChosen(atom, f formula) formula {
-	if g.chosen[atom] == no {
-		return not(f)
-	}
-	return f
-}
-
-func (g *guess) objectSizeFits() bool {
-	present, _ := g.presence()
-	limits := append(g.limits(), limit{bound: float64(len(present))})
-	if g.place.isClosed() {
-		limits = append(limits, limit{bound: float64(len(g.place.schema.Properties)), upper: true})
-	}
-	return sizeFits(limits)
-}
-
-func (g *guess) listFits() bool {
-	var ofAll, ofSome []formula
-	for _, atom := range g.atoms {
-		if e, ok := atom.(*every); ok && g.chosen[atom] == yes {
-			ofAll = append(ofAll, e.is)
-		} else if ok {
-			ofSome = append(ofSome, not(e.is))
-		}
-	}
-	limits := append(g.limits(), limit{bound: float64(min(len(ofSome), 1))})
-	if !sizeFits(limits) {
-		return false
-	}
-	if hasRoomForOne := !sizeFits(append(slices.Clip(limits), limit{bound: 2})); hasRoomForOne && ofSome != nil {
-		ofSome = []formula{allOf(ofSome...)}
-	} else if canBeEmpty := sizeFits(append(limits, limit{upper: true})); !canBeEmpty && ofSome == nil {
-		ofSome = []formula{always}
-	}
-	return !slices.ContainsFunc(ofSome, func(f formula) bool { return !g.solve(g.place.element(), allOf(f, allOf(ofAll...))) })
-}
-
-func (g *guess) scalarFits() bool {
-	fits := func(value any) bool {
-		return typeOf(value) == g.typ && !slices.ContainsFunc(g.atoms, func(atom formula) bool { return g.asChosen(atom, atom).of(value) == no })
-	}
-	var steps, avoided []multipleOf
-	excluded := 0
-	for _, atom := range g.atoms {
-		if enum, ok := atom.(*among); ok && g.chosen[atom] == yes {
-			return slices.ContainsFunc(slices.Collect(maps.Values(enum.values)), fits)
-		} else if ok {
-			excluded += len(enum.values)
-		} else if m, ok := atom.(multipleOf); ok && g.chosen[atom] == yes {
-			steps = append(steps, m)
-		} else if ok {
-			avoided = append(avoided, m)
-		}
-	}
-	switch g.typ {
-	case nullType:
-		return fits(nil)
-	case boolType:
-		return fits(false) || fits(true)
-	case stringType:
-		return fits("") || sizeFits(append(g.limits(), limit{bound: 1}))
-	case integerType:
-		steps = append(steps, 1)
-	default:
-		avoided = append(avoided, 1)
-	}
-	return numberFits(g.limits(), steps, avoided, excluded, fits)
-}
-
-// limits returns the chosen limits, with those that are false turned round.
-func (g *guess) limits() (limits []limit) {
-	for _, atom := range g.atoms {
-		if l, ok := atom.(limit); ok {
-			if g.chosen[atom] == no {
-				l.upper, l.exclusive = !l.upper, !l.exclusive
-			}
-			limits = append(limits, l)
-		}
-	}
-	return limits
-}
-
-// span returns the least and the greatest number that limits leave, were none exclusive. Either is nil if there is no end.
-func span(limits []limit) (low, high *big.Rat) {
-	for _, l := range limits {
-		if bound := decimal(l.bound); l.upper && (high == nil || bound.Cmp(high) < 0) {
-			high = bound
-		} else if !l.upper && (low == nil || bound.Cmp(low) > 0) {
-			low = bound
-		}
-	}
-	return low, high
-}
-
-// sizeFits reports whether a whole number is within limits, of which one must be a lower one.
-func sizeFits(limits []limit) bool {
-	low, _ := span(limits)
-	least, _ := low.Float64()
-	return slices.ContainsFunc([]float64{least, least + 1}, func(size float64) bool {
-		return !slices.ContainsFunc(limits, func(l limit) bool { return l.of(size) == no })
-	})
-}
-
-// numberFits reports whether a number fits that is within limits and a multiple of all steps. fits turns down the
-// multiples of those avoided, and so many other numbers.
-func numberFits(limits []limit, steps, avoided []multipleOf, excluded int, fits func(any) bool) bool {
-	try := func(n *big.Rat) bool {
-		if n.IsInt() && n.Num().IsInt64() {
-			return fits(n.Num().Int64())
-		}
-		f, _ := n.Float64()
-		return fits(f)
-	}
-	low, high := span(limits)
-	if steps == nil {
-		return low == nil || high == nil || low.Cmp(high) < 0 || try(low)
-	}
-	step := decimal(float64(steps[0]))
-	for _, m := range steps {
-		// This makes it the least common multiple.
-		step.Mul(step, new(big.Rat).SetInt(new(big.Rat).Quo(step, decimal(float64(m))).Denom()))
-	}
-	if slices.ContainsFunc(avoided, func(m multipleOf) bool { return m.divides(step) }) {
-		return false
-	}
-	// The multiples that are avoided leave gaps, so a wide span is taken to hold a number.
-	room := new(big.Rat).Mul(step, big.NewRat(int64(excluded)+100, 1))
-	if low == nil || high == nil || new(big.Rat).Sub(high, low).Cmp(room) > 0 {
-		return true
-	}
-	n := new(big.Rat).Quo(low, step)
-	for n.SetInt(new(big.Int).Div(n.Num(), n.Denom())).Mul(n, step); n.Cmp(high) <= 0; n.Add(n, step) {
-		if try(n) {
-			return true
-		}
-	}
-	return false
+	return part
 }

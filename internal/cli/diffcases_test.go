@@ -35,11 +35,14 @@ func TestDiffOfSchemaKeywords(t *testing.T) {
 	withRule := func(rule, members string) string {
 		return "type: object, x-kubernetes-validations: [" + rule + "], properties: {" + members + "}"
 	}
-	var rules, members []string
+	var rules, members, branches, terms, values []string
 	for i := range 40 {
 		rules = append(rules, fmt.Sprintf("{rule: 'has(self.a%d) || has(self.b%[1]d) || self.c == \"%[1]d\"'}", i))
 		members = append(members, fmt.Sprintf("a%d: %s, b%[1]d: %[2]s", i, text))
+		branches, values = append(branches, fmt.Sprintf("{required: [a%d], properties: {by: {enum: [a%[1]d]}}}", i)), append(values, fmt.Sprint("a", i))
+		terms = append(terms, fmt.Sprintf("(has(self.a%d) ? 1 : 0)", i))
 	}
+	join := func(parts []string) string { return strings.Join(parts, ", ") }
 	cases := [][2]string{
 		{"type: object, oneOf: [{required: [file]}«|, {required: [c]}»], properties: {file: " + text + "«|, c: " + text + "»}", " widened .c added"},
 		{"type: object, oneOf: [{required: [a]}«|, {required: [b]}»], properties: {a: " + text + ", b: " + text + "}", " narrowed!"},
@@ -67,6 +70,7 @@ func TestDiffOfSchemaKeywords(t *testing.T) {
 		{"type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a«|, b»], items: {type: object, required: [a, b], properties: {a: " + text + ", b: " + text + "}}", " widened"},
 		{"type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], items: {type: object, properties: {a: {type: string, default: «x|z»}}}", " narrowed! .a default"},
 		{"type: object, " + raw + ", properties: {a: " + text + "«|, b: " + text + "»}", ".b narrowed!"},
+		{raw + "«|, properties: {a: " + text + "}»", ".a narrowed!"},
 		{"type: object, " + raw + "«|, x-kubernetes-embedded-resource: true»", " narrowed!"},
 		{"type: object, additionalProperties: " + text + "«, " + raw + "|»", ""},
 		{withRule("{rule: self.a < 'x', message: «One|Two»}", "a: "+text), ""},
@@ -76,7 +80,15 @@ func TestDiffOfSchemaKeywords(t *testing.T) {
 		{withRule("{rule: self.a < 'x'«| || has(self.b)»}", "a: "+text+", b: "+text), " widened"},
 		{withRule("{rule: self.a < self.b}", "a: {type: string, default: «a|z»}, b: "+text), " narrowed! .a default"},
 		{withRule("{rule: has(self.b)}", "a: {type: string, default: «a|z»}, b: "+text), ".a default"},
-		{withRule(strings.Join(rules, ", ")+", {rule: 'has(self.c) || has(self.a0)«| || has(self.b1)»'}", strings.Join(members, ", ")+", c: "+text), " widened"},
+
+		// These are too large to be tried value by value.
+		{withRule(join(rules)+", {rule: 'has(self.c) || has(self.a0)«| || has(self.b1)»'}", join(members)+", c: "+text), " widened"},
+		{withRule("{rule: '"+strings.Join(terms, " + ")+"«| + (has(self.d) ? 1 : 0)» == 1'}", join(members)+"«|, d: "+text+"»"), " widened .d added"},
+		{
+			"type: object, required: [by], oneOf: [" + join(branches) + "«|, {required: [b0], properties: {by: {enum: [b0]}}}»], " +
+				"properties: {by: {type: string, enum: [b0, " + join(values) + "]}, " + join(members) + "}",
+			" widened",
+		},
 
 		// kindgen's own rule for an immutable field is known by its message.
 		{withRule("{rule: '«self == oldSelf|self.a == oldSelf.a»', message: cannot be changed once set}", "a: "+text+", b: "+text), ""},
