@@ -98,10 +98,13 @@ func TestDumpPassesTheEnvironmentOn(t *testing.T) {
 				p := undumped(t, "registry.terraform.io/hashicorp/tls", "4.3.0")
 				Must(t, os.Symlink(plugins, p.Path("our mirror's")))
 				p.Write("empty.rc", installFrom(t.TempDir()))
+				// This is too long for the path of a socket.
+				temp := p.Path(strings.Repeat("long", 30))
+				Must(t, os.Mkdir(temp, 0o700))
 				t.Chdir(p.Dir)
 				for name, value := range map[string]string{
 					"TF_CLI_CONFIG_FILE": "empty.rc", "TF_DATA_DIR": p.Path("data"), "TF_WORKSPACE": "production", "TF_VAR_region": "eu",
-					"TF_REATTACH_PROVIDERS": "for a debugger",
+					"TF_REATTACH_PROVIDERS": "for a debugger", "TMPDIR": temp,
 				} {
 					t.Setenv(name, value)
 				}

@@ -97,7 +97,7 @@ func (p program) run(ctx context.Context, args ...string) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, p.name, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = p.dir, &stdout, &stderr
-	cmd.Env = environment(cmd.Environ(), p.dir, args[0] == "init")
+	cmd.Env = environment(cmd.Environ(), p.dir, args[0])
 	switch err := runWithPlugins(ctx, cmd); {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()

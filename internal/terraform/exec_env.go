@@ -8,7 +8,7 @@ import (
 )
 
 // environment returns the user's variables, made to hold for a command in the temporary folder dir.
-func environment(user []string, dir string, isInit bool) []string {
+func environment(user []string, dir, command string) []string {
 	var env []string
 	for _, pair := range user {
 		name, value, _ := strings.Cut(pair, "=")
@@ -20,15 +20,20 @@ func environment(user []string, dir string, isInit bool) []string {
 			value = absolute(value)
 		case "TF_CLI_ARGS", "TF_CLI_ARGS_init":
 			// The other commands refuse flags such as -plugin-dir and -input.
-			if !isInit {
+			if command != "init" {
 				continue
 			}
 			value = withAbsolutePluginDirs(value)
 		}
 		env = append(env, name+"="+value)
 	}
+	temp := absolute(dir)
+	if command == "providers" {
+		// The path of the plugin's socket holds only about 100 bytes, which a long TMPDIR would use up.
+		temp = "."
+	}
 	// Downloads and the plugin's socket are removed with the folder, and terraform does not look for a newer release.
-	return append(env, "TMPDIR="+absolute(dir), "CHECKPOINT_DISABLE=1")
+	return append(env, "TMPDIR="+temp, "CHECKPOINT_DISABLE=1")
 }
 
 func absolute(path string) string {
