@@ -83,6 +83,11 @@ func families() []family {
 		sometimes("minimum: 0", "minimum: 1", "minimum: 2", "minimum: 0, exclusiveMinimum: true", "minimum: 1, exclusiveMinimum: true"),
 		sometimes("maximum: 3", "maximum: 4", "maximum: 6", "maximum: 4, exclusiveMaximum: true", "maximum: 6, exclusiveMaximum: true"),
 	}
+	var words []any
+	for _, letters := range listsOver(4, "a", "b", "\n") {
+		words = append(words, fmt.Sprint(letters.([]any)...))
+	}
+	words = append(words, "z", "az", "zb", "zz")
 	const text = "type: string"
 	presence := []string{"required: [a]", "required: [b]", "required: [c]", "required: [a, b]", "not: {required: [c]}"}
 	objects := family{
@@ -138,6 +143,10 @@ func families() []family {
 				sometimes("maxItems: 1"),
 			},
 			values: listsOver(2, map[string]any{"a": "x", "b": "x"}, map[string]any{"a": "x", "b": "z"}, map[string]any{"a": "z", "b": "x"}),
+		},
+		{
+			choices:  [][]string{{text}, sometimes("pattern: ^a", "pattern: ^a+$", "pattern: '^[ab]*$'", "pattern: 'b$|^a'", "pattern: '^.?$'"), sometimes("minLength: 1", "maxLength: 2")},
+			branches: []string{"pattern: ^a", "pattern: b", "minLength: 2"}, values: words,
 		},
 		objects, objects, objects,
 		{

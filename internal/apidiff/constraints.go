@@ -73,7 +73,7 @@ func describe(c check, from, to *place, narrower bool) string {
 		return "now takes only " + missing(nil, to.schema.Enum)
 	case c.keyword == enumKeyword:
 		return "is no longer an enum"
-	case isBound && other != nil:
+	case other != nil && c.keyword != ruleKeyword && c.keyword != requiredKeyword:
 		return either("%s was %s, is %s", "%[1]s was %[3]s, is %[2]s", c.keyword, other.value, c.value)
 	case isBound:
 		return either("%s is now %s", "%s is no longer %s", c.keyword, c.value)

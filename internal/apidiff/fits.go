@@ -2,6 +2,7 @@ package apidiff
 
 import (
 	"maps"
+	"math"
 	"math/big"
 	"slices"
 	"strings"
@@ -133,13 +134,48 @@ func (g *guess) scalarFits() bool {
 	case boolType:
 		return fits(false) || fits(true)
 	case stringType:
-		return fits("") || sizeFits(append(g.limits(), limit{bound: 1}))
+		return fits("") || g.textFits()
 	case integerType:
 		steps = append(steps, 1)
 	default:
 		avoided = append(avoided, 1)
 	}
 	return numberFits(g.limits(), steps, avoided, excluded, fits)
+}
+
+// textFits reports whether a string that is not empty fits the chosen patterns and limits.
+func (g *guess) textFits() bool {
+	limits := append(g.limits(), limit{bound: 1})
+	search := textSearch{most: math.MaxInt32}
+	for _, l := range limits {
+		bound := int(max(-1, min(l.bound, math.MaxInt32-1)))
+		switch {
+		case l.upper && l.exclusive:
+			search.most = min(search.most, bound-1)
+		case l.upper:
+			search.most = min(search.most, bound)
+		case l.exclusive:
+			search.least = max(search.least, bound+1)
+		default:
+			search.least = max(search.least, bound)
+		}
+	}
+	for _, atom := range g.atoms {
+		if p, ok := atom.(pattern); ok && g.chosen[atom] == yes {
+			search.matching = append(search.matching, p)
+		} else if ok {
+			search.avoiding = append(search.avoiding, p)
+		}
+	}
+	if search.matching == nil && search.avoiding == nil {
+		return sizeFits(limits)
+	}
+	if search.least > search.most {
+		return false
+	}
+	answer := search.answer()
+	g.work += answer.states * workPerState
+	return answer.found
 }
 
 // limits returns the chosen limits, with those that are false turned round.

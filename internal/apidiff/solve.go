@@ -72,9 +72,9 @@ func (g *guess) extend() bool {
 	atoms, branches := g.atoms, g.branches
 	branch, isBranch := next.(*count)
 	if isBranch {
-		g.branches = append(branches, branch)
+		g.branches = append(g.branches, branch)
 	} else {
-		g.atoms = append(atoms, next)
+		g.atoms = append(g.atoms, next)
 	}
 	for _, choice := range []truth{yes, no} {
 		if g.chosen[next] = choice; (isBranch || g.truth(g.goal) != no && g.consistent(next)) && g.extend() {
