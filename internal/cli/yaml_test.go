@@ -121,7 +121,7 @@ func TestACRDIsWrittenBackAsItCame(t *testing.T) {
 				"versions": []any{object{"name": "v1", "served": true, "storage": true, "schema": object{"openAPIV3Schema": object{"type": "object", "properties": properties}}}},
 			},
 			// What stands last in a file can run into its end.
-			"zz": m.value(1),
+			"zz": []any{m.value(1), "a\n" + yamlPieces[i]},
 		})
 		text, err := json.Marshal(crds[i])
 		Must(t, err)

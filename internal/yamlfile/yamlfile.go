@@ -4,10 +4,10 @@ package yamlfile
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -15,41 +15,41 @@ import (
 	"go.yaml.in/yaml/v2"
 )
 
-// misread holds the strings that the encoder leaves bare although YAML 1.1 gives them a meaning.
-var misread = []string{"<<", "="}
+// needsQuotes reports whether the encoder would write a string so that it is misread. It leaves bare two words that
+// YAML 1.1 gives a meaning, and ends lines with Unicode's separators, after which kubectl may add a line break.
+func needsQuotes(s string) bool {
+	return s == "<<" || s == "=" || strings.ContainsAny(s, "\u2028\u2029")
+}
 
 // Marshal returns the YAML of a JSON value, with its keys sorted.
 func Marshal(value any) ([]byte, error) {
 	var p preparer
-	text, err := yaml.Marshal(p.prepare(value))
-	if err != nil || !p.misread {
-		return text, err
+	if prepared := p.prepare(value); !p.needsQuotes {
+		return yaml.Marshal(prepared)
 	}
-	// The encoder cannot be told to quote a string. So it gets a word that is nowhere in the text, to be replaced.
-	for p.mark = "quoted"; bytes.Contains(text, []byte(p.mark)); {
+	// The encoder cannot be told to quote a string, but does if it holds a NUL. So such strings get one, after a word that
+	// is nowhere in the value, and both are cut from the text.
+	all := fmt.Sprint(value)
+	for p.mark = "quoted"; strings.Contains(all, p.mark); {
 		p.mark += "x"
 	}
-	text, err = yaml.Marshal(p.prepare(value))
-	for i, s := range misread {
-		text = bytes.ReplaceAll(text, []byte(p.mark+strconv.Itoa(i)), []byte(strconv.Quote(s)))
-	}
-	return text, err
+	text, err := yaml.Marshal(p.prepare(value))
+	return bytes.ReplaceAll(text, []byte(p.mark+`\0`), nil), err
 }
 
 // preparer makes the values that the encoder is given.
 type preparer struct {
-	// mark, if it is set, starts the words that stand for misread strings.
-	mark    string
-	misread bool
+	mark string
+	// needsQuotes says that it has met a string that does.
+	needsQuotes bool
 }
 
 func (p *preparer) prepare(value any) any {
 	switch v := value.(type) {
 	case string:
-		if i := slices.Index(misread, v); i >= 0 {
-			if p.misread = true; p.mark != "" {
-				return p.mark + strconv.Itoa(i)
-			}
+		if needsQuotes(v) {
+			p.needsQuotes = true
+			return p.mark + "\x00" + v
 		}
 	case float64:
 		// The encoder would write a million as 1e+06, which some readers take for a string.
