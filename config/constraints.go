@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/big"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -111,14 +110,14 @@ func (b body) enum() *model.Given[[]any] {
 		return nil
 	}
 	values, _ := given.Value.([]any)
-	enum := &model.Given[[]any]{Range: given.Range}
+	enum, listed := &model.Given[[]any]{Range: given.Range}, map[any]bool{}
 	for _, value := range values {
 		switch value.(type) {
 		case []any, map[string]any:
 			values = nil
 		default:
-			if !slices.Contains(enum.Value, value) {
-				enum.Value = append(enum.Value, value)
+			if !listed[value] {
+				enum.Value, listed[value] = append(enum.Value, value), true
 			}
 		}
 	}

@@ -74,7 +74,7 @@ func TestHintsOnACRD(t *testing.T) {
 	for hints, want := range map[string]want{
 		"": {
 			"spec": "Spec *PumpSpec", "spec.name": "Name string", "spec.since": "Since *metav1.Time", "spec.mode": "Mode *PumpMode",
-			"spec.outlet": "Outlet *PumpInlet", "spec.selector": "Selector *metav1.LabelSelector",
+			"spec.outlet": "Outlet *PumpInletOrOutlet", "spec.selector": "Selector *metav1.LabelSelector",
 		},
 		"spec.{since,mode}: type = string":                  {"spec.since": "Since *string", "spec.mode": "Mode *string"},
 		"spec.name: type = duration; go_name = \"Period\"":  {"spec.name": "Period metav1.Duration"},

@@ -11,16 +11,13 @@ import (
 
 	"github.com/kindgen/kindgen/config"
 	"github.com/kindgen/kindgen/internal/cache"
-	"github.com/kindgen/kindgen/internal/crdin"
+	"github.com/kindgen/kindgen/internal/crash"
 	"github.com/kindgen/kindgen/internal/crossplane"
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/header"
-	"github.com/kindgen/kindgen/internal/hints"
 	"github.com/kindgen/kindgen/internal/jobs"
 	"github.com/kindgen/kindgen/internal/lock"
-	"github.com/kindgen/kindgen/internal/managed"
 	"github.com/kindgen/kindgen/internal/model"
-	"github.com/kindgen/kindgen/internal/naming"
 	"github.com/kindgen/kindgen/internal/settings"
 	"github.com/kindgen/kindgen/internal/terraform"
 )
@@ -57,7 +54,8 @@ func newResult(files []model.File, whole *cache.Entry) Result {
 // Generate returns the files that a config describes, without writing them. Among them are the lock, and any schema
 // that it had to dump again, with tofu or terraform, because its pin moved. The diagnostics start with those of
 // config.Load. If any is an error, the Result is empty.
-func Generate(ctx context.Context, cfg config.Config) (Result, hcl.Diagnostics) {
+func Generate(ctx context.Context, cfg config.Config) (_ Result, reported hcl.Diagnostics) {
+	defer crash.Recover(&reported)
 	var diags diag.List
 	s := settings.Open(settings.Sealed(cfg))
 	if s == nil {
@@ -77,29 +75,13 @@ func Generate(ctx context.Context, cfg config.Config) (Result, hcl.Diagnostics) 
 	diags.Add(problems)
 	next := lock.New()
 	schemas := terraform.Refresh(ctx, s, old, next, &diags)
-	resources, known := read(ctx, s, schemas, &diags)
-	diags.Add(hints.Apply(resources, s.Resources, known))
-	if s.Crossplane != nil {
-		configs, problems := crossplane.ProviderConfigs(ctx, s)
-		diags.Add(problems)
-		resources = append(resources, configs...)
-	}
-	for _, r := range resources {
-		if r.Published != nil {
-			crdin.UseKnownTypes(r.Body)
-		}
-	}
-	packages, problems := naming.Assign(resources, s, old, next, known != nil)
-	diags.Add(problems)
+	packages := build(ctx, s, schemas, old, next, &diags)
 	if diags.All.HasErrors() {
 		return Result{}, diags.All
 	}
 	for _, p := range packages {
-		managed.Build(p)
+		p.MergeDeclarations()
 		warnIfLarge(p, &diags)
-		if s.Crossplane != nil {
-			crossplane.Extend(p)
-		}
 	}
 	reconciled := crossplane.Kinds(packages, &diags)
 	if s.Observe != nil {

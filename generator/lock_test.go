@@ -68,21 +68,22 @@ func TestNamesStayWhileOthersComeAndGo(t *testing.T) {
 }
 
 func TestSharedTypesWhenTheSchemaChanges(t *testing.T) {
-	host, port := Attr("host", "string", "optional"), Attr("port", "number", "optional")
+	host, number, port := Attr("host", "string", "optional"), Attr("host", "number", "optional"), Attr("port", "number", "optional")
 	site := func(blocks ...Member) string { return Schema(Resource("acme_site", blocks...)) }
 	block := func(name string, members ...Member) Member { return Block(name, "single", 0, 0, members...) }
 	p := New(t, typesOnly+Provider(), "")
 	for _, step := range []struct{ why, schema, want string }{
-		{"equal subtrees share", site(block("main", host), block("backup", host)), "SiteMain SiteMain "},
-		{"a new use joins", site(block("main", host), block("backup", host), block("a", host)), "SiteMain SiteMain SiteMain"},
-		{"the naming path keeps the name", site(block("main", host, port), block("backup", host), block("a", host)), "SiteMain SiteA SiteA"},
-		{"recorded types do not merge", site(block("main", host), block("backup", host), block("a", host)), "SiteMain SiteA SiteA"},
-		{"a name outlives its path", site(block("main", host), block("backup", host)), "SiteMain SiteA "},
+		{"equal subtrees share", site(block("peer", host), block("backup_peer", host)), "SitePeer SitePeer "},
+		{"a new use joins", site(block("peer", host), block("backup_peer", host), block("a", host)), "SitePeer SitePeer SitePeer"},
+		{"one use gains a member", site(block("peer", host), block("backup_peer", host, port), block("a", host)), "SitePeer SitePeer SitePeer"},
+		{"the naming path keeps the name", site(block("peer", number), block("backup_peer", host), block("a", host)), "SitePeer SiteAOrBackupPeer SiteAOrBackupPeer"},
+		{"recorded types do not merge", site(block("peer", host), block("backup_peer", host), block("a", host)), "SitePeer SiteAOrBackupPeer SiteAOrBackupPeer"},
+		{"a name outlives its path", site(block("peer", host), block("backup_peer", host)), "SitePeer SiteAOrBackupPeer "},
 	} {
 		p.Write("schema.json", step.schema)
 		p.Generate()
 		var got []string
-		for _, path := range []string{"<main", "<backup", "<a"} {
+		for _, path := range []string{"<peer", "<backupPeer", "<a"} {
 			f, _, _ := p.Kind("acme_site").At(path)
 			got = append(got, f.Leaf())
 		}

@@ -3,57 +3,50 @@ package generator
 import (
 	"context"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"github.com/kindgen/kindgen/internal/crdin"
+	"github.com/kindgen/kindgen/internal/crossplane"
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/hints"
+	"github.com/kindgen/kindgen/internal/lock"
+	"github.com/kindgen/kindgen/internal/managed"
 	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/naming"
 	"github.com/kindgen/kindgen/internal/settings"
 	"github.com/kindgen/kindgen/internal/terraform"
 )
 
-// source is a provider's schema or a set of CRDs.
-type source interface {
-	Names() []string
-	Resources(ctx context.Context, names []string) ([]*model.Resource, hcl.Diagnostics)
-}
+// build takes the sources through the stages that decide the API, each on what the last left: read, shape, names, layout
+// and constraints. It records the names in next. With errors, the packages must not be written.
+func build(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed, old, next *lock.Lock, diags *diag.List) []*model.Package {
+	all := read(ctx, s, schemas, diags)
+	all.refuseEmpty(old, diags)
 
-// read returns the selected resources of every source, and the names of all resources. The names are nil if a source
-// could not be read whole.
-func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed, diags *diag.List) (resources []*model.Resource, known []string) {
-	known, whole := []string{}, !s.Partial
-	ok := func(problems hcl.Diagnostics) bool {
+	hinted := hints.Shape(all.resources, s.Resources, diags)
+	if s.Crossplane != nil {
+		crossplane.WarnOfForeignCRDs(all.resources, s.Output, diags)
+		configs, problems := crossplane.ProviderConfigs(ctx, s)
 		diags.Add(problems)
-		whole = whole && !problems.HasErrors()
-		return !problems.HasErrors()
+		all.resources = append(all.resources, configs...)
 	}
-	add := func(from source, selection settings.Selection) {
-		names := from.Names()
-		selected, problems := hints.Select(names, selection)
-		diags.Add(problems)
-		decoded, problems := from.Resources(ctx, selected)
-		ok(problems)
-		resources, known = append(resources, decoded...), append(known, names...)
-	}
-	for _, block := range s.Providers {
-		if schemas.Failed[block.Schema.Abs] {
-			whole = false
-		} else if schema, problems := terraform.Open(block, schemas); ok(problems) {
-			schema.Detailed, schema.Managed = s.Detailed, s.Crossplane != nil
-			add(schema, block.Selection)
+	for _, r := range all.resources {
+		if r.Published != nil {
+			crdin.UseKnownTypes(r.Body)
 		}
 	}
-	reader := &crdin.Reader{Config: s.Path}
-	for _, block := range s.CRDSources {
-		if crds, problems := reader.Open(ctx, block); ok(problems) {
-			add(crds, block.Selection)
-		}
+
+	packages, problems := naming.Assign(all.resources, s, old, next, all.known != nil)
+	diags.Add(problems)
+
+	for _, p := range packages {
+		managed.Build(p)
+		crossplane.Extend(p)
 	}
-	if !whole {
-		return resources, nil
+
+	for _, p := range packages {
+		hinted.Constrain(p)
 	}
-	return resources, known
+	hinted.ReportUnused(all.known)
+	return packages
 }
 
 // largePackageFields is where compiling one package's apply configurations nears a minute and 2 GiB: the 15,000 of the

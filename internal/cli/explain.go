@@ -15,7 +15,7 @@ import (
 	"github.com/kindgen/kindgen/internal/suggest"
 )
 
-// survey lays the API out, with the fields of only some resources, and returns its kinds by resource, and its errors.
+// survey lays the API out, with the fields of only some resources and their groups, and returns its kinds by resource, and its errors.
 func (j *job) survey(detailed func(resource string) bool) (kinds []explain.Kind, errors hcl.Diagnostics) {
 	j.Frozen, j.Detailed = true, detailed
 	errors = slices.DeleteFunc(j.generate(), func(d *hcl.Diagnostic) bool { return d.Severity != hcl.DiagError })
@@ -30,11 +30,7 @@ func (j *job) survey(detailed func(resource string) bool) (kinds []explain.Kind,
 
 // find returns the versions of the resource that an argument starts with, and the path after it.
 func (j *job) find(argument string) (all, found []explain.Kind, path string, errors hcl.Diagnostics) {
-	name, _, _ := strings.Cut(argument, ".")
-	// The types of two resources can want one name only if one's name starts the other's.
-	all, errors = j.survey(func(other string) bool {
-		return name != "" && (strings.HasPrefix(name+"_", other+"_") || strings.HasPrefix(other, name+"_"))
-	})
+	all, errors = j.survey(func(resource string) bool { return strings.HasPrefix(argument+".", resource+".") })
 	for _, k := range all {
 		if rest, ok := strings.CutPrefix(argument+".", k.Resource.Name+"."); ok {
 			if len(found) > 0 && found[0].Resource.Name != k.Resource.Name {
@@ -104,11 +100,11 @@ func runSuggest(j *job) error {
 	if j.failed(errors) {
 		return exitError
 	}
-	resources := make([]*model.Resource, len(kinds))
+	all := make([]*model.Kind, len(kinds))
 	for i, k := range kinds {
-		resources[i] = k.Resource
+		all[i] = k.Kind
 	}
-	text, n := suggest.Hints(resources)
+	text, n := suggest.Hints(all)
 	if n == 0 {
 		fmt.Fprintln(j.cmd.ErrOrStderr(), "kindgen: nothing to suggest")
 		return nil

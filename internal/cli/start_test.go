@@ -89,9 +89,9 @@ func TestExplain(t *testing.T) {
   gen.hcl:6 kind = "Safe"
 
 FIELD   SOURCE TYPE  GO                          JSON PATH                      WHY
-back    object       Back *SafeBack              spec.forProvider.back          a block that stands once
+back    object       Back *SafeBackOrFront       spec.forProvider.back          a block that stands once
   port  number       Port *int32                 spec.forProvider.back.port     gen.hcl:7 field "**.port" { type = int32 }
-front   object       Front *SafeBack             spec.forProvider.front         a block that stands once
+front   object       Front *SafeBackOrFront      spec.forProvider.front         a block that stands once
   ...                                                                           the same Go type as back, whose members match
 pin     string       PinSecretRef *SecretKeyRef  spec.forProvider.pinSecretRef  a secret, so a reference in spec and not in status
 size    number       Size *float64               spec.forProvider.size          required; the schema says only number

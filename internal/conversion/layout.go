@@ -99,7 +99,7 @@ func (l *layout) object(s *model.Struct, w *model.Wire) string {
 	rows.WriteString(tableForms[w.Origin] + "\n")
 	for _, f := range s.Fields {
 		member := cmp.Or(w.Member(f.Name), inside(w))
-		rows.WriteString("\t" + word(f.Name) + " " + word(f.JSONName) + " " + l.flags(s, f, member) + l.steps(f.Type, member, f.IsSecretRef()) + "\n")
+		rows.WriteString("\t" + word(f.Name) + " " + word(f.JSONName) + " " + l.flags(f, member) + l.steps(f.Type, member, f.IsSecretRef()) + "\n")
 	}
 	if w.Origin == model.Member {
 		for _, m := range w.Members {

@@ -134,7 +134,7 @@ func (c converter) members(s *props, open bool) *model.Struct {
 		}
 		// A server fills in a default before it looks for required fields, so a field that has one may be left out.
 		f.Required = slices.Contains(s.Required, name) && p.Default == nil
-		f.ByValue = f.Required && !p.Nullable
+		f.ByValue, f.NullDiffers = f.Required && !p.Nullable, p.Nullable && p.Default != nil
 		out.Fields = append(out.Fields, f)
 	}
 	return out

@@ -58,7 +58,7 @@ type detail struct {
 }
 
 func build(p *model.Package, k *model.Kind, d detail) *manifest {
-	b := newBuilder(p, d.descriptions)
+	b := newBuilder(d.descriptions)
 	root := b.described(cmp.Or(k.Description, k.Root.Name+" "+k.Root.Doc), schema{
 		Type:       "object",
 		Properties: map[string]*schema{"apiVersion": {Type: "string"}, "kind": {Type: "string"}, "metadata": {Type: "object"}},

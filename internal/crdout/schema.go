@@ -57,10 +57,8 @@ const unlimited = math.MaxInt16
 // builder makes schemas from types.
 type builder struct {
 	descriptions bool
-	// shared holds the references to Secrets, which stand for one value and so are no level of their own.
-	shared  []*model.Struct
-	objects map[objectKey]schema
-	needs   needs
+	objects      map[objectKey]schema
+	needs        needs
 }
 
 // depth says how much of a type is spelled out: so many levels of fields, and below those what a rule above names.
@@ -90,8 +88,8 @@ type objectKey struct {
 	depth
 }
 
-func newBuilder(p *model.Package, descriptions bool) *builder {
-	return &builder{descriptions: descriptions, shared: p.Shared, objects: map[objectKey]schema{}, needs: needs{}}
+func newBuilder(descriptions bool) *builder {
+	return &builder{descriptions: descriptions, objects: map[objectKey]schema{}, needs: needs{}}
 }
 
 var intOrString = []*schema{{Type: "integer"}, {Type: "string"}}
@@ -122,7 +120,8 @@ func (b *builder) value(t *model.Type, d depth) schema {
 		return schema{Type: "object", AdditionalProperties: new(b.value(t.Elem, d)), MinProperties: t.MinItems, MaxProperties: t.MaxItems}
 	case t.Form == model.Condition:
 		return b.condition()
-	case t.Struct != nil && (d.levels > 0 || len(t.Struct.Fields) == 0 || slices.Contains(b.shared, t.Struct)):
+	case t.Struct != nil && (d.levels > 0 || len(t.Struct.Fields) == 0 || t.Struct.IsSecretRef):
+		// A reference to a Secret stands for one value, and so is no level of its own.
 		return b.object(t.Struct, d)
 	}
 	s, limits := leaves[t.Form], t.Limits

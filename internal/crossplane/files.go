@@ -42,6 +42,19 @@ func ProviderConfigs(ctx context.Context, s *settings.Settings) ([]*model.Resour
 	return nil, diags.All
 }
 
+// WarnOfForeignCRDs warns of the CRDs of crds blocks that are written into the provider's package.
+func WarnOfForeignCRDs(resources []*model.Resource, out settings.Output, diags *diag.List) {
+	if !out.Has(settings.CRDs) || !strings.HasPrefix(out.CRDs+"/", out.Package+"/") {
+		return
+	}
+	for _, r := range resources {
+		if r.Published != nil {
+			diags.Warnf(&r.Block, "Another project's CRD in the package", "The CRD %s is written to %s, so the provider's package would install it, and Crossplane would own it. "+
+				"If you need only its clients, move this block to a config of its own, with other folders in its output block.", r.Name, out.CRDs)
+		}
+	}
+}
+
 // MethodJobs returns the job, if one is needed, that renders the methods of a package's managed resources.
 func MethodJobs(p *model.Package, apisPath, apisImport, header string) []jobs.Job {
 	data := struct {

@@ -5,27 +5,14 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/rules"
 )
 
-// Extend adds the fields of a managed resource to the kinds of a package, which must be laid out. It renames nothing:
-// its own names yield.
+// Extend adds the fields of a managed resource to the kinds of a package, which must be laid out.
 func Extend(p *model.Package) {
-	e := &extender{taken: map[string]bool{}, initial: map[*model.Struct]*model.Struct{}}
-	for _, k := range p.Kinds {
-		e.taken[strings.ToLower(k.GoName)], e.taken[strings.ToLower(k.GoName+"List")] = true, true
-		for _, s := range k.Structs {
-			e.taken[strings.ToLower(s.Name)] = true
-		}
-		for _, enum := range k.Enums {
-			for _, name := range append([]string{enum.Name}, enum.Constants...) {
-				e.taken[strings.ToLower(name)] = true
-			}
-		}
-	}
+	e := &extender{initial: map[*model.Struct]*model.Struct{}, declared: map[string]bool{}}
 	for _, k := range p.Kinds {
 		if k.Resource.Managed != nil {
 			e.kind(k)
@@ -34,28 +21,23 @@ func Extend(p *model.Package) {
 }
 
 type extender struct {
-	// taken holds the package's names in lower case, as those of files are.
-	taken map[string]bool
 	// initial holds the twin in initProvider of each struct of forProvider.
-	initial map[*model.Struct]*model.Struct
-	current *model.Kind
+	initial  map[*model.Struct]*model.Struct
+	declared map[string]bool
+	current  *model.Kind
 }
 
 func (e *extender) kind(k *model.Kind) {
 	e.current = k
-	spec := k.Root.Field("spec").Type.Struct
-	parameters := spec.Field("forProvider").Type.Struct
+	spec, parameters := k.Spec(), k.Parameters().Type.Struct
 	initial := field("initProvider", "Settings for creation alone. What forProvider lacks is taken from here, and may drift afterwards.",
-		&model.Type{Form: model.Object, Struct: e.initProvider(parameters, k.Resource.Body)})
+		&model.Type{Form: model.Object, Struct: e.extend(parameters)})
 	initial.ByValue = true
 	spec.Fields = append(spec.Fields, initial, managementPolicies, providerConfigRef, connectionSecretRefs[k.Resource.Namespaced])
 	for _, f := range parameters.Fields {
 		if rule, ok := needed(f); ok {
 			spec.Rules = append(spec.Rules, rule)
 		}
-	}
-	for _, s := range k.Structs {
-		addReferences(s)
 	}
 }
 
@@ -73,32 +55,25 @@ func needed(f *model.Field) (model.Rule, bool) {
 	return model.Rule{Text: text, Message: "spec.forProvider." + f.JSONName + " is required"}, true
 }
 
-// initProvider returns a struct of forProvider with nothing required, defaulted or ruled.
-func (e *extender) initProvider(s, source *model.Struct) *model.Struct {
+// extend adds references to a struct of forProvider and to those below it. It returns the struct's twin in
+// initProvider, which has no references, and nothing required or defaulted.
+func (e *extender) extend(s *model.Struct) *model.Struct {
 	if done := e.initial[s]; done != nil {
 		return done
 	}
-	out := &model.Struct{}
-	if e.initial[s] = out; s.Name != "" {
-		out.Name = strings.TrimSuffix(source.Twin, "Observation") + "InitParameters"
-		for e.taken[strings.ToLower(out.Name)] {
-			out.Name += "X"
-		}
-		out.Doc, e.taken[strings.ToLower(out.Name)] = "is "+s.Name+" for creation alone.", true
-		e.current.Structs = append(e.current.Structs, out)
+	out := &model.Struct{Decl: model.Decl{Name: s.Initial, Doc: "is " + s.Name + " for creation alone."}}
+	if e.initial[s] = out; out.Name != "" && !e.declared[out.Name] {
+		e.current.Structs, e.declared[out.Name] = append(e.current.Structs, out), true
 	}
 	for _, f := range s.Fields {
-		own := source.Field(f.Name)
-		if own == nil {
-			continue
-		}
 		twin := &model.Field{Name: f.Name, JSONName: f.JSONName, GoName: f.GoName, Deprecated: f.Deprecated, Type: f.Type}
-		if held := own.Type.Leaf().Struct; held != nil {
-			twin.Type = f.Type.WithStruct(e.initProvider(f.Type.Leaf().Struct, held))
+		if held := f.SourceStruct(); held != nil {
+			twin.Type = f.Type.WithStruct(e.extend(held))
 			twin.Type.Keys = nil
 		}
 		out.Fields = append(out.Fields, twin)
 	}
+	addReferences(s)
 	return out
 }
 
@@ -114,17 +89,12 @@ func addReferences(s *model.Struct) {
 		if f.Type.Elem != nil {
 			one, verb = &model.Type{Form: model.List, Elem: one}, " objects "
 		}
-		add := func(suffix, description string, t *model.Type) {
+		add := func(suffix, goName, description string, t *model.Type) {
 			added := field(f.JSONName+suffix, description, t)
-			added.GoName = f.GoName + suffix
-			for slices.ContainsFunc(s.Fields, func(other *model.Field) bool { return other.GoName == added.GoName }) {
-				added.GoName += "X"
-			}
-			// No source's name has this character, so none is taken for it.
-			added.Name = "\x00" + added.Name
+			added.Name, added.GoName = model.AddedMark+added.Name, goName
 			s.Fields = append(s.Fields, added)
 		}
-		add(reference, "Names"+verb+what, one)
-		add(selector, "Selects"+verb+what, namespacedSelector)
+		add(reference, f.Managed.ReferenceGoName, "Names"+verb+what, one)
+		add(selector, f.Managed.SelectorGoName, "Selects"+verb+what, namespacedSelector)
 	}
 }

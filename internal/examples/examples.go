@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime"
+
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/jobs"
-	"github.com/kindgen/kindgen/internal/managed"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/rules"
 	"github.com/kindgen/kindgen/internal/yamlfile"
@@ -17,9 +18,8 @@ import (
 
 type object = map[string]any
 
-// maker makes values with the source's names.
+// maker makes values for the types of spec.
 type maker struct {
-	rules.View
 	// broken holds the rules that no value was found for.
 	broken []string
 }
@@ -27,11 +27,7 @@ type maker struct {
 // Job returns the job that writes a kind's example into a folder.
 func Job(p *model.Package, k *model.Kind, dir, header string, diags *diag.List) jobs.Job {
 	return func() (model.File, error) {
-		m := &maker{View: rules.View{
-			Name: func(f *model.Field) string { return f.JSONName },
-			Type: func(f *model.Field) *model.Type { return managed.SpecType(f, k.Resource.Namespaced) },
-		}}
-		body := &model.Type{Form: model.Object, Struct: k.Resource.Body}
+		m, body := &maker{}, k.Parameters().Type
 		value := m.value(body, 0)
 		path := fmt.Sprintf("%s/%s.%s.yaml", dir, k.Plural, p.Group)
 		if m.check(body, nil, value); len(m.broken) > 0 {
@@ -39,7 +35,7 @@ func Job(p *model.Package, k *model.Kind, dir, header string, diags *diag.List) 
 		}
 		text, err := yamlfile.Marshal(object{
 			"apiVersion": p.Group + "/" + p.Version, "kind": k.Name, "metadata": object{"name": "example"},
-			"spec": object{"forProvider": managed.WithJSONNames(body, value)},
+			"spec": object{"forProvider": value},
 		})
 		return model.File{Path: path, Content: append([]byte(header+"---\n"), text...)}, err
 	}
@@ -84,8 +80,8 @@ func (m *maker) collection(t *model.Type, count int64) any {
 func (m *maker) object(s *model.Struct, keys []string, n int) object {
 	members := object{}
 	for _, f := range s.Fields {
-		if f.Settable && (f.IsNeeded() && f.Default == nil || slices.Contains(keys, f.Name)) {
-			members[f.Name] = m.field(f, n)
+		if f.IsNeeded() && f.Default == nil || slices.Contains(keys, f.JSONName) {
+			members[f.JSONName] = m.field(f, n)
 		}
 	}
 	// Each round takes the first change of one member that leaves fewer rules broken.
@@ -107,7 +103,7 @@ func (m *maker) object(s *model.Struct, keys []string, n int) object {
 
 // field returns a value that passes the field's own rules, if one is found.
 func (m *maker) field(f *model.Field, n int) any {
-	t := m.Type(f)
+	t := f.Type
 	value := m.value(t, n)
 	if broken := m.refusing(t, f.Rules, value); len(broken) > 0 {
 		for _, other := range m.variants(t, broken[0]) {
@@ -123,12 +119,12 @@ func (m *maker) field(f *model.Field, n int) any {
 func (m *maker) changes(s *model.Struct, members object, rule model.Rule) func(yield func(object) bool) {
 	return func(yield func(object) bool) {
 		for _, f := range s.Fields {
-			if !f.Settable || !slices.Contains(rule.Names, f.JSONName) {
+			if !slices.Contains(rule.Names, f.JSONName) {
 				continue
 			}
-			for _, value := range append([]any{m.field(f, 0)}, m.variants(m.Type(f), rule)...) {
+			for _, value := range append([]any{m.field(f, 0)}, m.variants(f.Type, rule)...) {
 				changed := maps.Clone(members)
-				if changed[f.Name] = value; len(m.refusing(m.Type(f), f.Rules, value)) == 0 && !yield(changed) {
+				if changed[f.JSONName] = value; len(m.refusing(f.Type, f.Rules, value)) == 0 && !yield(changed) {
 					return
 				}
 			}
@@ -170,22 +166,28 @@ func (m *maker) refusing(t *model.Type, own []model.Rule, value any) (broken []m
 	}
 	for _, rule := range own {
 		// A rule about change does not run on a new object.
-		if rule = rules.Spell(rule, t.Struct); !strings.Contains(rule.Text, "oldSelf") && m.Refuses(rule, t, m.defaulted(t, value)) {
+		if !strings.Contains(rule.Text, "oldSelf") && rules.Refusal(rule, t, defaulted(t, value)) != "" {
 			broken = append(broken, rule)
 		}
 	}
 	return broken
 }
 
-func (m *maker) defaulted(t *model.Type, value any) any {
-	value = t.Convert(value, func(f *model.Field) string { return f.Name }, m.defaulted)
-	if members, ok := value.(object); ok && t.Struct != nil {
-		for _, f := range t.Struct.Fields {
-			if members[f.Name] == nil && f.Default != nil {
-				members[f.Name] = m.defaulted(f.Type, f.Default)
+// defaulted returns a copy of a value with the defaults that a server would fill in.
+func defaulted(t *model.Type, value any) any {
+	var fill func(_ *model.Field, t *model.Type, value any)
+	fill = func(_ *model.Field, t *model.Type, value any) {
+		if members, ok := value.(object); ok && t.Struct != nil {
+			for _, f := range t.Struct.Fields {
+				if members[f.JSONName] == nil && f.Default != nil {
+					members[f.JSONName] = runtime.DeepCopyJSONValue(f.Default)
+				}
 			}
 		}
+		t.Visit(value, fill)
 	}
+	value = runtime.DeepCopyJSONValue(value)
+	fill(nil, t, value)
 	return value
 }
 
@@ -198,7 +200,7 @@ func (m *maker) check(t *model.Type, own []model.Rule, value any) {
 		if f == nil {
 			m.check(t, nil, below)
 		} else {
-			m.check(m.Type(f), f.Rules, below)
+			m.check(f.Type, f.Rules, below)
 		}
 	})
 }

@@ -91,7 +91,7 @@ func Fields(to io.Writer, k Kind, only string, files map[string]*hcl.File) bool 
 	t := &tree{Kind: k, files: files, only: only, shown: map[*model.Struct]string{}, rows: [][]string{{"FIELD", "SOURCE TYPE", "GO", "JSON PATH", "WHY"}}}
 	r, top := k.Resource, place{spec: k.Root}
 	if k.Defined {
-		top = place{spec: k.Root.Field("spec").Type.Struct.Field("forProvider").Type.Struct, status: k.Root.Field("status").Type.Struct.Field("atProvider").Type.Struct}
+		top = place{spec: k.Parameters().Type.Struct, status: k.Root.Field("status").Type.Struct.Field("atProvider").Type.Struct}
 	}
 	if t.members(r.Body, top); len(t.rows) == 1 && only != "" {
 		return false

@@ -145,6 +145,15 @@ func (p *Pattern) Step(s State, name string) State {
 	return p.skipEmpty(next)
 }
 
+// Awaits returns the name that the next field must have for a match to go on from s, if there is only one.
+func (p *Pattern) Awaits(s State) (name string, ok bool) {
+	i := bits.TrailingZeros64(uint64(s))
+	if s != 1<<i || i >= len(p.segments) || p.segments[i].anyDepth || p.segments[i].glob != nil {
+		return "", false
+	}
+	return p.segments[i].name, true
+}
+
 // Matches reports whether the path that led to s matches the whole pattern.
 func (p *Pattern) Matches(s State) bool { return s>>len(p.segments)&1 == 1 }
 

@@ -130,7 +130,7 @@ func (a aliases) structDecl(s *model.Struct) *Decl {
 		if m.Type.Op == Pointer {
 			option = ",omitempty"
 		}
-		if f.Required && (f.Type.Nullable || f.ByValue && f.Type.Elem == nil) {
+		if f.IsAlwaysWritten() {
 			option = ""
 		}
 		m.Tag = `json:"` + f.JSONName + option + `"`

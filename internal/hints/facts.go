@@ -4,16 +4,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kindgen/kindgen/internal/fieldpath"
 	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/rules"
 )
 
 // facts turns what the provider's Go code says into rules and defaults, with what the hints have left of the budget.
 // What a CRD cannot carry goes in the field's description.
 func (r *ruler) facts() {
-	related, frozen := map[*model.Field]bool{}, map[*model.Field]bool{}
+	related, frozen := map[*model.Field]bool{}, map[string]bool{}
 	each := func(apply func(*level, *model.Field)) {
-		r.top().each(func(l *level, f *model.Field) {
-			if f.Facts != nil && l.inSpec && f.Settable {
+		r.each(r.top, func(l *level, f *model.Field) {
+			if f.Facts != nil {
 				apply(l, f)
 			}
 		})
@@ -25,32 +27,37 @@ func (r *ruler) facts() {
 	})
 	each(func(_ *level, f *model.Field) { r.defaultFact(f, related[f]) })
 	each(func(l *level, f *model.Field) {
-		_, hinted := r.immutable[f]
-		if !f.Facts.ForceNew || hinted || slices.ContainsFunc(l.path(), func(above *model.Field) bool { return frozen[above] || r.immutable[above] }) {
+		label := l.label(f)
+		if _, hinted := r.immutable[label]; !f.Facts.ForceNew || hinted {
 			return
 		}
-		add, cost, problem := r.immutability(l, f)
+		for at := l; at.above != nil; at = at.above {
+			if above := at.above.label(at.via); frozen[above] || r.immutable[above] {
+				return
+			}
+		}
+		add, cost, problem := immutability(l, f)
 		switch {
-		case !r.whollyForceNew(f):
+		case !r.whollyForceNew(label, f):
 			describe(f, "Adding or removing one replaces the resource.")
 		case problem != "" || r.budget.Spend(cost) != "":
 			describe(f, "Changing this replaces the resource.")
 		default:
 			add()
-			frozen[f] = true
+			frozen[label] = true
 		}
 	})
 }
 
 // whollyForceNew reports whether any change of f replaces the resource. On a block, ForceNew covers only the count.
-func (r *ruler) whollyForceNew(f *model.Field) bool {
-	immutable, hinted := r.immutable[f]
+func (r *ruler) whollyForceNew(label string, f *model.Field) bool {
+	immutable, hinted := r.immutable[label]
 	if hinted {
 		return immutable
 	}
 	// Members that a type hint brought have no facts, and Terraform knows nothing of them.
 	return f.Facts != nil && f.Facts.ForceNew && (!f.Facts.Block || !slices.ContainsFunc(f.Type.Members(), func(member *model.Field) bool {
-		return member.Settable && !r.whollyForceNew(member)
+		return member.Settable && !r.whollyForceNew(label+"."+fieldpath.Label([]string{member.Name}), member)
 	}))
 }
 
@@ -61,10 +68,11 @@ func (r *ruler) defaultFact(f *model.Field, related bool) {
 	case value == nil || f.Default != nil:
 	case f.Secret:
 		describe(f, "The provider has a default.")
-	case related || f.Type.Problem(value, "") != "" || slices.ContainsFunc(f.Rules, func(rule model.Rule) bool { return r.Refuses(rule, f.Type, value) }):
+	case related || f.Type.Problem(value, "") != "" ||
+		slices.ContainsFunc(f.Rules, func(rule model.Rule) bool { return rules.Refusal(rule, f.Type, f.Type.NormalForm(value)) != "" }):
 		describe(f, "The provider's default is "+model.Spell(value)+".")
 	default:
-		f.Default = value
+		f.Default = f.Type.NormalForm(value)
 	}
 }
 

@@ -19,16 +19,10 @@ type fieldRule struct {
 	matched bool
 }
 
-// cursor is how far a rule's path has matched.
-type cursor struct {
-	rule  *fieldRule
-	state fieldpath.State
-}
-
 // place is what a field inherits from those above it.
 type place struct {
 	path    []string
-	cursors []cursor
+	cursors cursors
 	secret  bool
 	// inSpec says that every field above is settable, and closed that a hint has made one not so.
 	inSpec, closed bool
@@ -43,27 +37,41 @@ type walker struct {
 	guessed []string
 	// decided holds the fields that a settable hint applied to.
 	decided map[*model.Field]bool
-	// constrained holds the fields that a block with constraints names, and defaults where each default was written.
+	// constrained holds the fields that a block with constraints names.
 	constrained map[*model.Field]match
-	defaults    map[*model.Field]*hcl.Range
+
+	// These wait for the names: the resource's blocks, the matches of its Pending fields and of those with a default by
+	// their labels, and the reference hints that applied.
+	blocks     []*resourceRule
+	pending    map[string]match
+	defaults   map[string]*hcl.Range
+	references []reference
 }
 
-func applyFields(r *model.Resource, blocks []*resourceRule, diags *diag.List) {
+func applyFields(r *model.Resource, blocks []*resourceRule, diags *diag.List) *walker {
 	root := place{inSpec: true}
 	r.Traces = map[string]*model.Trace{}
+	order := 0
 	for _, block := range blocks {
 		for _, rule := range block.fields {
-			root.cursors = append(root.cursors, cursor{rule, rule.Path.Start()})
+			root.cursors.add(cursor{rule, rule.Path.Start(), order})
+			order++
 		}
 	}
-	w := &walker{resource: r, diags: diags, decided: map[*model.Field]bool{}, constrained: map[*model.Field]match{}, defaults: map[*model.Field]*hcl.Range{}}
-	if w.members(r.Body, root); r.Published == nil {
-		w.constrain(blocks)
+	w := &walker{
+		resource: r, diags: diags, blocks: blocks, decided: map[*model.Field]bool{}, constrained: map[*model.Field]match{},
+		pending: map[string]match{}, defaults: map[string]*hcl.Range{},
 	}
+	if w.members(r.Body, root); r.Published == nil {
+		w.finishShape()
+	}
+	// Naming is about to share the fields, so these would only keep the rest in memory.
+	w.decided, w.constrained = nil, nil
 	for _, path := range w.guessed {
 		diags.Warnf(nil, "Treated as a secret", "The schema cannot say whether %q of %q is sensitive, and its name suggests that it is. To settle it, write true or false in:\n\n%s",
 			path, r.Name, diag.FieldBlock(r.Name, path, "sensitive = true"))
 	}
+	return w
 }
 
 // members visits the fields of s. It returns those that a hint opened: made settable, or a field below them.
@@ -120,9 +128,9 @@ func last[T any](m match, key func(*fieldRule) *model.Given[T], check func(*fiel
 func (w *walker) field(f *model.Field, above place) (open, omit bool) {
 	at := place{path: append(slices.Clip(above.path), f.Name)}
 	m := match{resource: w.resource.Name, path: at.path}
-	for _, c := range above.cursors {
+	for _, c := range above.cursors.mayMatch(f.Name) {
 		if c.state = c.rule.Path.Step(c.state, f.Name); c.state != 0 {
-			at.cursors = append(at.cursors, c)
+			at.cursors.add(c)
 		}
 		if c.rule.Path.Matches(c.state) {
 			c.rule.matched = true

@@ -12,35 +12,68 @@ import (
 	"github.com/kindgen/kindgen/internal/settings"
 )
 
-// Apply changes the selected resources as the blocks say, and settles which of their fields are settable or secret.
-// known names every resource of every source, selected or not. It is nil if a source could not be read, and then a
-// name that matches nothing is not reported, since it may be right.
-func Apply(resources []*model.Resource, blocks []*settings.Resource, known []string) hcl.Diagnostics {
-	var diags diag.List
-	rules := make([]*resourceRule, len(blocks))
-	for i, block := range blocks {
-		rules[i] = newResourceRule(block, &diags)
+// Hints is the resource blocks of a config at work. Shape comes before the names, and Constrain after the layout.
+type Hints struct {
+	rules   []*resourceRule
+	diags   *diag.List
+	walkers map[*model.Resource]*walker
+	// sketched says that some resource's fields were not read.
+	sketched bool
+}
+
+// Shape changes the selected resources as the blocks say, in all that needs no names: it settles their types, limits
+// and defaults, and which of their fields are omitted, settable or secret.
+func Shape(resources []*model.Resource, blocks []*settings.Resource, diags *diag.List) *Hints {
+	h := &Hints{diags: diags, walkers: map[*model.Resource]*walker{}}
+	for _, block := range blocks {
+		h.rules = append(h.rules, newResourceRule(block, diags))
 	}
 	for _, r := range resources {
 		var matching []*resourceRule
-		for _, rule := range rules {
+		for _, rule := range h.rules {
 			if rule.Label.Matches(r.Name) {
 				rule.apply(r)
 				matching = append(matching, rule)
 			}
 		}
 		if r.Sketch {
-			known = nil
+			h.sketched = true
 		} else {
-			applyFields(r, matching, &diags)
+			h.walkers[r] = applyFields(r, matching, diags)
 		}
 	}
-	if known != nil {
-		for _, rule := range rules {
-			rule.reportUnused(known)
+	return h
+}
+
+// Constrain gives the kinds of a package their CEL rules. They must be laid out, since a rule has the names in spec.
+func (h *Hints) Constrain(p *model.Package) {
+	for _, k := range p.Kinds {
+		if w := h.walkers[k.Resource]; w != nil && k.Defined {
+			w.constrain(k)
 		}
 	}
-	return diags.All
+}
+
+// ReportUnused reports the blocks and hints that applied to nothing. known names every resource of every source,
+// selected or not. It is nil if a source could not be read, and then a name that matches nothing may be right.
+func (h *Hints) ReportUnused(known []string) {
+	if known == nil || h.sketched {
+		return
+	}
+	advice := &adviser{}
+	for _, rule := range h.rules {
+		rule.reportUnused(known, advice)
+	}
+}
+
+// GivenGroup returns the group that the blocks give a resource, if any does.
+func GivenGroup(name string, blocks []*settings.Resource) (group *model.Given[string]) {
+	for _, block := range blocks {
+		if block.Label.Matches(name) {
+			override(&group, block.Group)
+		}
+	}
+	return group
 }
 
 // resourceRule is a resource block and what it has matched.
@@ -103,9 +136,9 @@ func override[T any](target **model.Given[T], given *model.Given[T]) {
 	}
 }
 
-func (rule *resourceRule) reportUnused(known []string) {
+func (rule *resourceRule) reportUnused(known []string, advice *adviser) {
 	if len(rule.matched) == 0 {
-		reportNoResource(rule.diags, rule.Label, known)
+		reportNoResource(rule.diags, rule.Label, known, advice)
 		return
 	}
 	rule.reportPassedOver()
@@ -113,7 +146,7 @@ func (rule *resourceRule) reportUnused(known []string) {
 		if f.matched {
 			f.reportPassedOver()
 		} else {
-			f.reportNoField(rule)
+			f.reportNoField(rule, advice)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/kindgen/kindgen/internal/fieldpath"
 	"github.com/kindgen/kindgen/internal/model"
 )
 
@@ -54,7 +55,7 @@ func (w *walker) limit(s *model.Struct, inSpec bool) {
 			return f.Type.Problem(value, "the default")
 		})
 		if f.Default = given.Or(nil); given != nil {
-			w.defaults[f] = &given.Range
+			w.defaults[fieldpath.Label(c.path)] = &given.Range
 		}
 		applyTypeName(f, c.match)
 	}

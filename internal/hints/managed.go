@@ -7,36 +7,32 @@ import (
 
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/model"
-	"github.com/kindgen/kindgen/internal/naming"
 	"github.com/kindgen/kindgen/internal/settings"
 )
 
-// manage applies the hints for a Crossplane provider. It comes before any rule is made, since those depend on what is
-// required.
-func (r *ruler) manage(blocks []*resourceRule) {
-	r.top().each(func(l *level, f *model.Field) {
-		c := constrainer{f, r.constrained[f], l.inSpec && f.Settable}
+// manage applies the hints for a Crossplane provider. It comes before the limits, which depend on what is required.
+func (w *walker) manage() {
+	w.eachField(func(at outer, c constrainer) {
 		if len(c.rules) > 0 {
-			c.manage(l.Struct)
+			c.manage(w)
 		}
-		if f.Required && c.inSpec && (l.above == nil || f.IsReferenced()) {
-			f.Required, f.Manage().Needed = false, true
+		if c.Required && c.inSpec && (at.isTop || c.IsReferenced()) {
+			c.Required, c.Manage().Needed = false, true
 		}
 	})
-
-	m, written := r.resource.Managed, false
-	if m.ImportID = "{external_name}"; isName(r.resource.Body.Field("id")) {
+	m, written := w.resource.Managed, false
+	if m.ImportID = "{external_name}"; isName(w.resource.Body.Field("id")) {
 		m.Attribute = "id"
 	}
-	for _, block := range blocks {
-		if name := block.ExternalName; name != nil && block.honour(&name.Range, r.resource.Name, r.externalNameProblem(name.Value)) {
+	for _, block := range w.blocks {
+		if name := block.ExternalName; name != nil && block.honour(&name.Range, w.resource.Name, w.externalNameProblem(name.Value)) {
 			m.Attribute, m.ImportID, written = name.Value.Attribute.Or(m.Attribute), name.Value.ImportID.Or(m.ImportID), true
 		}
 	}
 	if m.Attribute == "" {
 		if m.ImportID = ""; !written {
-			r.diags.Warnf(nil, "No external name", "%q has no id, so its objects cannot be imported, and are found again by their spec and status alone. Name the field that identifies one:\n\n%s",
-				r.resource.Name, diag.ResourceBlock(r.resource.Name, `external_name = { attribute = "name" }`))
+			w.diags.Warnf(nil, "No external name", "%q has no id, so its objects cannot be imported, and are found again by their spec and status alone. Name the field that identifies one:\n\n%s",
+				w.resource.Name, diag.ResourceBlock(w.resource.Name, `external_name = { attribute = "name" }`))
 		}
 	}
 }
@@ -47,11 +43,11 @@ func isName(f *model.Field) bool {
 
 var placeholder = regexp.MustCompile(`\{([^{}]*)\}`)
 
-func (r *ruler) externalNameProblem(name settings.ExternalName) string {
+func (w *walker) externalNameProblem(name settings.ExternalName) string {
 	var names []string
 	if name.Attribute != nil {
 		names = append(names, name.Attribute.Value)
-	} else if r.resource.Managed.Attribute == "" && name.ImportID.Or("") != "" {
+	} else if w.resource.Managed.Attribute == "" && name.ImportID.Or("") != "" {
 		return "it has no id. Write attribute too."
 	}
 	for _, m := range placeholder.FindAllStringSubmatch(name.ImportID.Or(""), -1) {
@@ -60,14 +56,14 @@ func (r *ruler) externalNameProblem(name settings.ExternalName) string {
 		}
 	}
 	for _, name := range names {
-		if !isName(r.resource.Body.Field(name)) {
-			return fmt.Sprintf("it has no top-level field %q that is a string or number and is not secret.%s", name, r.resource.Body.Advice(name))
+		if !isName(w.resource.Body.Field(name)) {
+			return fmt.Sprintf("it has no top-level field %q that is a string or number and is not secret.%s", name, w.resource.Body.Advice(name))
 		}
 	}
 	return ""
 }
 
-func (c constrainer) manage(holder *model.Struct) {
+func (c constrainer) manage(w *walker) {
 	if given := constraint(c, func(r *fieldRule) *model.Given[bool] { return r.LateInit }, func(bool) string { return "" }); !given.Or(true) {
 		c.Manage().NoLateInit = true
 	}
@@ -80,8 +76,7 @@ func (c constrainer) manage(holder *model.Struct) {
 		c.Manage().Detail = given.Value
 	}
 	if given := constraint(c, func(r *fieldRule) *model.Given[model.Reference] { return r.Reference }, func(model.Reference) string {
-		reference, selector := c.ReferenceSuffixes()
-		own, t := naming.JSONName(c.Field), c.Type
+		t := c.Type
 		if t.IsSequence() {
 			t = t.Elem
 		}
@@ -90,14 +85,31 @@ func (c constrainer) manage(holder *model.Struct) {
 			return inASecret
 		case !slices.Contains([]model.Form{model.String, model.Number, model.Int, model.Int32, model.IntOrString}, t.Form):
 			return "it is " + c.Type.String() + ", and only a string, a number or a list of those can be referenced. Remove this line."
-		case slices.ContainsFunc(holder.Fields, func(f *model.Field) bool {
-			return naming.JSONName(f) == own+reference || naming.JSONName(f) == own+selector
-		}):
-			return "a field beside it is called " + own + reference + " or " + own + selector + ". Give one of the two another name."
 		default:
 			return ""
 		}
 	}); given != nil {
 		c.Manage().Reference = &given.Value
+		i := slices.IndexFunc(c.rules, func(r *fieldRule) bool { return r.Reference == given })
+		w.references = append(w.references, reference{c.match, c.rules[i]})
+	}
+}
+
+// reference is a field that a block's reference hint applied to.
+type reference struct {
+	match
+	rule *fieldRule
+}
+
+// reportDropped reports the references whose fields could not have their names.
+func (w *walker) reportDropped() {
+	for _, r := range w.references {
+		f := &model.Field{Type: &model.Type{Struct: w.resource.Body}}
+		for _, name := range r.path {
+			f = f.Type.Leaf().Struct.Field(name)
+		}
+		if one, selector := f.ReferenceSuffixes(); !f.IsReferenced() {
+			r.rule.honour(&r.rule.Reference.Range, r.subject(), "a field beside it is called "+f.JSONName+one+" or "+f.JSONName+selector+". Give one of the two another name.")
+		}
 	}
 }

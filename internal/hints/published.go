@@ -6,11 +6,12 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/fieldpath"
 	"github.com/kindgen/kindgen/internal/model"
 )
 
-const ownersFormat = "a CRD's names and wire format belong to its owner. Only type, go_name, type_name, go_type and omit apply to it, in field blocks."
+const ownersFormat = "a CRD's names and wire format belong to its owner. Only type, go_name, type_name, go_type and omit apply to it, in field blocks, and required to a nullable field with a default."
 
 func rangeOf[T any](given *model.Given[T]) *hcl.Range {
 	if given == nil {
@@ -31,7 +32,7 @@ func (t *tally) refuse(subject string, hints ...*hcl.Range) {
 // published is walker.field for a field of a published CRD, where hints change only the Go side.
 func (w *walker) published(f *model.Field, m match, at place) (omit bool) {
 	for _, r := range m.rules {
-		r.refuse(m.subject(), rangeOf(r.JSONName), rangeOf(r.Description), rangeOf(r.Required), rangeOf(r.Settable), rangeOf(r.Sensitive))
+		r.refuse(m.subject(), rangeOf(r.JSONName), rangeOf(r.Description), rangeOf(r.Settable), rangeOf(r.Sensitive))
 		r.refuse(m.subject(), r.Written...)
 	}
 	result := f.Type
@@ -52,10 +53,26 @@ func (w *walker) published(f *model.Field, m match, at place) (omit bool) {
 		w.diags.Warnf(&hint.Range, "Omitted field", "The Go types of %s will not have %q, so an Update through a typed client erases it from the object. Apply and Patch leave it alone.",
 			w.resource.Name, fieldpath.Label(m.path))
 	}
+	w.keepNull(f, m, hint.Or(false))
 	if s := f.Type.Leaf().Struct; s != nil {
 		w.members(s, at)
 	}
 	return hint.Or(false)
+}
+
+// keepNull settles what Go writes for a nil that may stand for null or for the default. It can write only one of the two.
+func (w *walker) keepNull(f *model.Field, m match, omitted bool) {
+	hint := last(m, func(r *fieldRule) *model.Given[bool] { return r.Required }, func(*fieldRule, bool) string {
+		if !f.NullDiffers {
+			return ownersFormat
+		}
+		return ""
+	})
+	if f.Required = hint.Or(f.Required); f.NullDiffers && hint == nil && !omitted {
+		label := fieldpath.Label(m.path)
+		w.diags.Warnf(nil, "Null becomes the default", "%q of %s may be null, and has a default. Go leaves a nil field out, so an Update through a typed client turns null into the default. "+
+			"To have Go write null for nil, paste this block; to keep things as they are, write false in it:\n\n%s", label, w.resource.Name, diag.FieldBlock(w.resource.Name, label, "required = true"))
+	}
 }
 
 var (

@@ -9,18 +9,10 @@ import (
 	"github.com/kindgen/kindgen/internal/rules"
 )
 
-// path returns the fields that lead to the struct.
-func (l *level) path() rules.Path {
-	if l.above == nil {
-		return nil
-	}
-	return append(l.above.path(), l.via)
-}
-
 // resolve returns the fields that a key of the SDK names, or none if spec cannot have it. ok is false for a key that
 // names something other than a field, such as a map's entry.
 func (r *ruler) resolve(key string) (path rules.Path, ok bool) {
-	s := r.resource.Body
+	s := r.top.Struct
 	for name := range strings.SplitSeq(key, ".") {
 		if s == nil {
 			return nil, false
@@ -28,10 +20,10 @@ func (r *ruler) resolve(key string) (path rules.Path, ok bool) {
 			continue
 		}
 		f := s.Field(name)
-		if f == nil || !f.Settable {
+		if f == nil {
 			return nil, strings.Trim(name, "#0123456789") != ""
 		}
-		path, s = append(path, f), f.Type.Leaf().Struct
+		path, s = append(path, f), r.own(f)
 	}
 	return path, true
 }
@@ -59,25 +51,17 @@ func (r *ruler) relate(l *level, f *model.Field, relation model.Relation, relate
 	if relation.Kind == model.ConflictsWith || relation.Kind == model.RequiredWith {
 		for _, other := range others {
 			if !r.carry(l, relation.Kind, []rules.Path{own, other}) {
-				uncarried = append(uncarried, r.label(other))
+				uncarried = append(uncarried, other.String())
 			}
 		}
 	} else if all := slices.Concat(others, []rules.Path{own}); uncarried != nil || !r.carry(l, relation.Kind, all) {
 		for _, path := range all {
-			uncarried = append(uncarried, r.label(path))
+			uncarried = append(uncarried, path.String())
 		}
 	}
 	if slices.Sort(uncarried); uncarried != nil {
 		describe(f, relationWords[relation.Kind]+strings.Join(uncarried, ", ")+".")
 	}
-}
-
-func (r *ruler) label(path rules.Path) string {
-	names := make([]string, len(path))
-	for i, f := range path {
-		names[i] = r.Name(f)
-	}
-	return strings.Join(names, ".")
 }
 
 // carry puts a rule on the lowest struct that holds all the paths, and reports whether it could. The relation is that
@@ -106,12 +90,12 @@ func (r *ruler) carry(l *level, kind model.RelationKind, paths []rules.Path) boo
 		}
 	}
 	if kind != model.RequiredWith {
-		slices.SortFunc(below, func(a, b rules.Path) int { return strings.Compare(r.label(a), r.label(b)) })
+		slices.SortFunc(below, func(a, b rules.Path) int { return strings.Compare(a.String(), b.String()) })
 	}
 	if guard = guard[len(shared):]; kind == model.ConflictsWith || kind == model.RequiredWith {
 		guard = nil
 	}
-	rule, cost, problem := r.Related(kind, l.Struct, below, guard, l.Place)
+	rule, cost, problem := rules.Related(kind, l.Struct, below, guard, l.Place)
 	if problem == "" && slices.ContainsFunc(l.Rules, func(other model.Rule) bool { return reflect.DeepEqual(other, rule) }) {
 		return true
 	}

@@ -1,72 +1,119 @@
 package hints
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/kindgen/kindgen/internal/fieldpath"
-	"github.com/kindgen/kindgen/internal/managed"
 	"github.com/kindgen/kindgen/internal/model"
-	"github.com/kindgen/kindgen/internal/naming"
 	"github.com/kindgen/kindgen/internal/rules"
-	"github.com/kindgen/kindgen/internal/settings"
 )
 
-// level is a struct on the way down from a resource's body.
+// level is a struct of spec.forProvider, at one of its paths.
 type level struct {
 	*model.Struct
 	rules.Place
 	// via is the field that holds it, and above the struct that has that field.
-	via    *model.Field
-	above  *level
-	inSpec bool
+	via   *model.Field
+	above *level
 }
 
-// inCollection reports whether a list or map is anywhere above.
-func (l *level) inCollection() bool {
-	return l.above != nil && (l.via.Type.Elem != nil || l.above.inCollection())
+// path returns the fields that lead to the struct.
+func (l *level) path() rules.Path {
+	if l.above == nil {
+		return nil
+	}
+	return append(l.above.path(), l.via)
 }
 
-// each visits every field below l, each before its members.
-func (l *level) each(visit func(*level, *model.Field)) {
+// label returns the label that a field of the struct has in gen.hcl.
+func (l *level) label(f *model.Field) string {
+	var names []string
+	for _, above := range l.path() {
+		names = append(names, above.Name)
+	}
+	return fieldpath.Label(append(names, f.Name))
+}
+
+// ruler gives one kind its CEL rules, within the budget of a CRD.
+type ruler struct {
+	*walker
+	top       *level
+	budget    rules.Budget
+	overspent bool
+	// immutable holds what hints said, by label.
+	immutable map[string]bool
+	// owned holds the structs that stand at one path only, and waiting those with a Pending field in or below them.
+	owned, waiting map[*model.Struct]bool
+}
+
+// constrain gives the kind's spec the rules that hints and facts ask for, and checks its defaults against them.
+func (w *walker) constrain(k *model.Kind) {
+	w.reportDropped()
+	if len(w.pending) == 0 && !slices.ContainsFunc(w.blocks, func(block *resourceRule) bool { return block.Validations != nil }) {
+		return
+	}
+	r := &ruler{walker: w, immutable: map[string]bool{}, owned: map[*model.Struct]bool{}, waiting: map[*model.Struct]bool{}}
+	parameters := k.Parameters()
+	r.top = &level{Struct: r.own(parameters), Place: rules.Top}
+	for _, rule := range k.Spec().Rules {
+		// These are Crossplane's, and cost far less than a CRD may.
+		_, cost, _ := rules.Check(rule, &model.Type{Form: model.Object, Struct: k.Spec()}, rules.Top)
+		r.budget.Spend(cost)
+	}
+	r.each(r.top, r.keys)
+	for _, block := range w.blocks {
+		r.validate(&block.tally, block.Validations, w.resource.Name, parameters.Type, rules.Top, &r.top.Rules)
+	}
+	r.each(r.top, func(l *level, f *model.Field) {
+		r.validationHints(l, f)
+		r.immutableHint(l, f)
+	})
+	r.each(r.top, r.checkDefault)
+	if w.resource.HasFacts {
+		r.facts()
+	}
+	if w.resource.Managed != nil {
+		r.limitLateInit(w.resource.Body, r.top.Struct)
+	}
+}
+
+// own returns the members of a field, as a struct that no other path has, so that it can be given rules.
+func (r *ruler) own(f *model.Field) *model.Struct {
+	s := f.SourceStruct()
+	if s != nil && !r.owned[s] {
+		s = s.Clone()
+		r.owned[s], f.Type = true, f.Type.WithStruct(s)
+	}
+	return s
+}
+
+func (r *ruler) waits(s *model.Struct) bool {
+	waits, known := r.waiting[s]
+	if !known && s != nil {
+		waits = slices.ContainsFunc(s.Fields, func(f *model.Field) bool { return f.Pending != nil || r.waits(f.SourceStruct()) })
+		r.waiting[s] = waits
+	}
+	return waits
+}
+
+// each visits every Pending field in and below a level, each before its members.
+func (r *ruler) each(l *level, visit func(*level, *model.Field)) {
 	for _, f := range l.Fields {
-		visit(l, f)
-		if held := f.Type.Leaf().Struct; held != nil {
-			(&level{held, l.Inside(f.Type), f, l, l.inSpec && f.Settable}).each(visit)
+		if f.Pending != nil {
+			visit(l, f)
+		}
+		if r.waits(f.SourceStruct()) {
+			r.each(&level{r.own(f), l.Inside(f.Type), f, l}, visit)
 		}
 	}
 }
 
-// ruler gives one resource its CEL rules, within the budget of a CRD.
-type ruler struct {
-	*walker
-	rules.View
-	budget    rules.Budget
-	overspent bool
-	// immutable holds what hints said.
-	immutable map[*model.Field]bool
-	columns   []model.Given[model.Column]
-}
-
-func newRuler(w *walker) *ruler {
-	return &ruler{walker: w, immutable: map[*model.Field]bool{}, View: rules.View{
-		Name: func(f *model.Field) string { return cmp.Or(f.JSONName, naming.JSONName(f)) },
-		Type: func(f *model.Field) *model.Type { return managed.SpecType(f, w.resource.Namespaced) },
-	}}
-}
-
-func (r *ruler) top() *level { return &level{Struct: r.resource.Body, Place: rules.Top, inSpec: true} }
-
 // validate adds the rules of a block's validation blocks to those of a value.
-func (r *ruler) validate(t *tally, written []*model.Given[model.Rule], subject string, self *model.Type, at *level, to *[]model.Rule) {
+func (r *ruler) validate(t *tally, written []*model.Given[model.Rule], subject string, self *model.Type, at rules.Place, to *[]model.Rule) {
 	for _, given := range written {
-		rule, cost, problem := r.Check(given.Value, self, at.Place)
-		if !at.inSpec {
-			problem = onlyInStatus
-		}
+		rule, cost, problem := rules.Check(given.Value, self, at)
 		if t.honour(&given.Range, subject, problem) && !slices.ContainsFunc(*to, func(other model.Rule) bool { return other.Text == rule.Text }) {
 			*to = append(*to, rule)
 			r.spend(&given.Range, subject, cost)
@@ -82,47 +129,62 @@ func (r *ruler) spend(at *hcl.Range, subject string, cost rules.Cost) {
 	}
 }
 
-func (r *ruler) field(l *level, f *model.Field) {
-	c := constrainer{f, r.constrained[f], l.inSpec && f.Settable}
-	if len(c.rules) == 0 {
+func (r *ruler) validationHints(l *level, f *model.Field) {
+	m := r.pending[l.label(f)]
+	for _, block := range m.rules {
+		r.validate(&block.tally, block.Validations, m.subject(), f.Type, l.Place, &f.Rules)
+	}
+}
+
+// keys keeps the keys of a list's items distinct when Go writes them back.
+func (r *ruler) keys(l *level, f *model.Field) {
+	if f.Type.Keys == nil {
 		return
 	}
-	for _, block := range c.rules {
-		for _, v := range block.Validations {
-			c.trace.Hints = append(c.trace.Hints, v.Range)
+	rule, t, cost, problem := rules.DistinctKeys(f.Type, l.Place)
+	m := r.pending[l.label(f)]
+	for _, block := range slices.Backward(m.rules) {
+		if hint := block.ListKeys; hint != nil && problem != "" {
+			r.diags.Errorf(&hint.Range, "Hint cannot apply", "A key of %s is a duration, quantity or time, so a rule must see to it that no two items spell one key differently, and %s", m.subject(), problem)
+			return
+		} else if hint != nil && rule != nil {
+			f.Type, f.Rules = t, append(f.Rules, *rule)
+			r.spend(&hint.Range, m.subject(), cost)
+			return
 		}
-		r.validate(&block.tally, block.Validations, c.subject(), r.Type(f), &level{Place: l.Place, inSpec: c.inSpec}, &f.Rules)
 	}
-	add, cost, problem := r.immutability(l, f)
-	given := last(c.match, func(r *fieldRule) *model.Given[bool] { return r.Immutable }, func(_ *fieldRule, immutable bool) string {
-		switch {
-		case !immutable:
+}
+
+func (r *ruler) immutableHint(l *level, f *model.Field) {
+	if f.Pending.Immutable == nil {
+		return
+	}
+	m := r.pending[l.label(f)]
+	add, cost, problem := immutability(l, f)
+	given := last(m, func(r *fieldRule) *model.Given[bool] { return r.Immutable }, func(_ *fieldRule, immutable bool) string {
+		if !immutable {
 			return ""
-		case !c.inSpec:
-			return onlyInStatus
-		default:
-			return problem
 		}
+		return problem
 	})
 	if given != nil {
-		r.immutable[f] = given.Value
+		r.immutable[l.label(f)] = given.Value
 	}
 	if given.Or(false) {
 		add()
-		r.spend(&given.Range, c.subject(), cost)
+		r.spend(&given.Range, m.subject(), cost)
 	}
-	r.column(l, c)
 }
 
 // immutability returns what adds the rules that make a field immutable, and their cost, or says why it cannot be.
-func (r *ruler) immutability(l *level, f *model.Field) (add func(), total rules.Cost, problem string) {
-	unchanged, total, problem := r.Unchanged(f, l.Place)
+func immutability(l *level, f *model.Field) (add func(), total rules.Cost, problem string) {
+	unchanged, t, total, problem := rules.Unchanged(f.Type, l.Place)
 	kept := map[*model.Struct]model.Rule{}
 	// An item of a list or map may go, with all that is in it.
 	for path := (rules.Path{f}); problem == ""; path, l = slices.Concat(rules.Path{l.via}, path), l.above {
 		if !path[0].Required {
 			var cost rules.Cost
-			kept[l.Struct], cost, problem = r.Kept(l.Struct, path, l.Place)
+			kept[l.Struct], cost, problem = rules.Kept(l.Struct, path, l.Place)
 			total += cost
 		}
 		if l.above == nil || l.via.Type.Elem != nil {
@@ -130,20 +192,22 @@ func (r *ruler) immutability(l *level, f *model.Field) (add func(), total rules.
 		}
 	}
 	return func() {
-		f.Rules = append(f.Rules, unchanged)
+		f.Type, f.Rules = t, append(f.Rules, unchanged)
 		for holder, rule := range kept {
 			holder.Rules = append(holder.Rules, rule)
 		}
 	}, total, problem
 }
 
-// checkDefault reports the rules, on a field or below it, that refuse its default.
-func (r *ruler) checkDefault(_ *level, f *model.Field) {
+// checkDefault reports the rules, on a field or below it, that refuse its default. A server would refuse the CRD.
+func (r *ruler) checkDefault(l *level, f *model.Field) {
+	label := l.label(f)
 	var check func(path string, t *model.Type, written []model.Rule, value any)
 	check = func(path string, t *model.Type, written []model.Rule, value any) {
 		for _, rule := range written {
-			if r.Refuses(rule, t, value) {
-				r.diags.Errorf(r.defaults[f], "Default breaks a rule", "The default of %s breaks the rule %q of %s. Change one of the two.", r.constrained[f].subject(), rule.Text, path)
+			if refusal := rules.Refusal(rule, t, value); refusal != "" {
+				r.diags.Errorf(r.defaults[label], "Default breaks a rule", "The default of %s breaks the rule %q of %s: %s for %s. Change one of the two.",
+					r.pending[label].subject(), rule.Text, path, refusal, model.Spell(value))
 			}
 		}
 		t.Visit(value, func(member *model.Field, t *model.Type, below any) {
@@ -154,58 +218,33 @@ func (r *ruler) checkDefault(_ *level, f *model.Field) {
 			}
 		})
 	}
-	if r.defaults[f] != nil {
-		check(fieldpath.Label(r.constrained[f].path), f.Type, f.Rules, f.Default)
+	if f.Default != nil {
+		check(label, f.Type, f.Rules, f.Default)
 	}
 }
 
-var columnTypes = map[model.Form]string{model.Bool: "boolean", model.Number: "number", model.Int: "integer", model.Int32: "integer", model.Time: "date"}
-
-func (r *ruler) column(l *level, c constrainer) {
-	given := last(c.match, func(r *fieldRule) *model.Given[settings.Column] { return r.Column }, func(_ *fieldRule, column settings.Column) string {
-		switch {
-		case !column.Shown:
-			return ""
-		case c.Secret:
-			return inASecret
-		case !c.Type.IsScalar() || l.inCollection():
-			return "a column shows one scalar, which is in no list or map. Name such a field."
-		case !c.inSpec && !c.IsObserved():
-			return "it is in neither spec nor status. Remove this line."
-		default:
-			return ""
+// limitLateInit keeps late initialisation from the fields that have a rule or are in one, since a server might refuse
+// the provider's value. source is the struct that spec was laid out from.
+func (r *ruler) limitLateInit(source, spec *model.Struct) {
+	named := map[string]bool{}
+	for _, rule := range spec.Rules {
+		for _, name := range rule.Names {
+			named[name] = true
 		}
-	})
-	if given == nil || !given.Value.Shown {
-		return
 	}
-	r.columns = append(r.columns, model.Given[model.Column]{Range: given.Range, Value: model.Column{
-		Name: cmp.Or(given.Value.Name, strings.ToUpper(strings.Join(naming.Words(c.Name), "-")), "X"),
-		Path: c.path, Type: cmp.Or(columnTypes[c.Type.Form], "string"), InSpec: c.inSpec,
-	}})
-}
-
-// constrain applies the hints that only spec has.
-func (w *walker) constrain(blocks []*resourceRule) {
-	r := newRuler(w)
-	if w.resource.Managed != nil {
-		r.manage(blocks)
-	}
-	if len(w.constrained) > 0 {
-		w.limit(w.resource.Body, true)
-	}
-	for _, block := range blocks {
-		r.validate(&block.tally, block.Validations, w.resource.Name, &model.Type{Form: model.Object, Struct: w.resource.Body}, r.top(), &w.resource.Body.Rules)
-	}
-	if len(w.constrained) > 0 {
-		r.top().each(r.field)
-		r.top().each(r.checkDefault)
-	}
-	if w.resource.HasFacts {
-		r.facts()
-	}
-	slices.SortStableFunc(r.columns, func(a, b model.Given[model.Column]) int { return a.Range.Start.Byte - b.Range.Start.Byte })
-	for _, column := range r.columns {
-		w.resource.Columns = append(w.resource.Columns, column.Value)
+	next := 0
+	for _, f := range source.Fields {
+		if !f.Settable {
+			continue
+		}
+		inSpec := spec.Fields[next]
+		if next++; len(inSpec.Rules) > 0 || named[f.JSONName] {
+			f.Manage().NoLateInit = true
+		}
+		if held := inSpec.SourceStruct(); r.owned[held] {
+			if r.limitLateInit(f.Type.Leaf().Struct, held); len(held.Rules) > 0 {
+				f.Manage().HoldsRules = true
+			}
+		}
 	}
 }

@@ -48,8 +48,12 @@ type document struct {
 	refs        map[*model.Struct]*definition
 }
 
+func restName(importPath, name string) string {
+	return util.ToRESTFriendlyName(importPath + "." + name)
+}
+
 func (d *document) define(importPath, name string, def *definition) *definition {
-	name = util.ToRESTFriendlyName(importPath + "." + name)
+	name = restName(importPath, name)
 	d.definitions[name] = def
 	return &definition{Ref: "#/definitions/" + name}
 }
@@ -81,7 +85,8 @@ func (d *document) value(importPath string, t *model.Type) *definition {
 			d.refs[t.Struct] = nil
 			if members := d.members(importPath, t.Struct); len(members) > 0 {
 				d.refs[t.Struct] = &definition{Type: "object", PreserveUnknown: true, Properties: members}
-				if t.Struct.Name != "" {
+				// Uses of one Go type may merge differently, so only the first has the type's name.
+				if t.Struct.Name != "" && d.definitions[restName(importPath, t.Struct.Name)] == nil {
 					d.refs[t.Struct] = d.define(importPath, t.Struct.Name, d.refs[t.Struct])
 				}
 			}

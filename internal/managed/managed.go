@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/kindgen/kindgen/internal/model"
-	"github.com/kindgen/kindgen/internal/rules"
 )
 
 // ResourceAnnotation holds, on a CRD, the Terraform type that it came from.
@@ -15,7 +14,7 @@ const ResourceAnnotation = "kindgen/resource"
 
 // Build sets the Root and Structs of every Defined kind in the package, which must have its names.
 func Build(p *model.Package) {
-	b := &builder{spec: map[*model.Struct]*model.Struct{}, status: map[*model.Struct]*model.Struct{}, refs: map[string]*model.Struct{}}
+	b := &builder{spec: map[*model.Struct]*model.Struct{}, status: map[*model.Struct]*model.Struct{}, refs: map[string]*model.Struct{}, declared: map[string]bool{}}
 	for _, k := range p.Kinds {
 		if k.Defined {
 			b.kind(k)
@@ -27,9 +26,10 @@ func Build(p *model.Package) {
 }
 
 type builder struct {
-	spec   map[*model.Struct]*model.Struct
-	status map[*model.Struct]*model.Struct
-	refs   map[string]*model.Struct
+	spec     map[*model.Struct]*model.Struct
+	status   map[*model.Struct]*model.Struct
+	refs     map[string]*model.Struct
+	declared map[string]bool
 	// current is the kind that declares the types made next.
 	current *model.Kind
 }
@@ -80,25 +80,11 @@ func (b *builder) kind(k *model.Kind) {
 	k.Columns = columns(r)
 }
 
-// columns returns a kind's columns. A server adds the age only to a kind that has none.
-func columns(r *model.Resource) (all []model.Column) {
-	for _, c := range r.Columns {
-		root := []string{"status", "atProvider"}
-		if c.InSpec {
-			root = []string{"spec", "forProvider"}
-		}
-		c.Path = slices.Concat(root, r.Body.JSONPath(c.Path))
-		all = append(all, c)
-	}
-	if all == nil {
-		return nil
-	}
-	return append(all, model.Column{Name: "AGE", Type: "date", Path: []string{"metadata", "creationTimestamp"}})
-}
-
+// declare starts a struct. Of several with one name, which are uses of one Go type, the kind declares the first.
 func (b *builder) declare(name, doc string) *model.Struct {
 	s := named(name, doc)
-	if name != "" {
+	if name != "" && !b.declared[name] {
+		b.declared[name] = true
 		b.current.Structs = append(b.current.Structs, s)
 	}
 	return s
@@ -110,16 +96,13 @@ func (b *builder) parameters(s *model.Struct) *model.Struct {
 		return done
 	}
 	out := b.declare(s.Name, "holds what can be set in "+s.Doc+".")
-	b.spec[s] = out
-	for _, rule := range s.Rules {
-		out.Rules = append(out.Rules, rules.Spell(rule, s))
-	}
+	b.spec[s], out.Initial = out, s.Initial
 	for _, source := range s.Fields {
 		if !source.Settable {
 			continue
 		}
 		f := *source
-		f.Default = WithJSONNames(f.Type, f.Default)
+		f.Default, f.Type = inSpec(f.Type, f.Default), respellable(f.Type)
 		if held := f.Type.Leaf().Struct; held != nil {
 			f.Type = f.Type.WithStruct(b.parameters(held))
 			f.Type.Keys = nil
@@ -127,16 +110,11 @@ func (b *builder) parameters(s *model.Struct) *model.Struct {
 				f.Type.Keys = append(f.Type.Keys, held.Field(key).JSONName)
 			}
 		} else if f.Secret {
-			f.Type = b.secretRefs(f.Type)
+			f.Type = b.secretRefs(source.Type)
 		}
 		out.Fields = append(out.Fields, &f)
 	}
 	return out
-}
-
-// WithJSONNames returns a value that has the source's names as spec has it.
-func WithJSONNames(t *model.Type, value any) any {
-	return t.Convert(value, func(f *model.Field) string { return f.JSONName }, WithJSONNames)
 }
 
 // observation returns the part of s that is not secret, with nothing in it that could refuse a provider's value.
@@ -151,7 +129,7 @@ func (b *builder) observation(s *model.Struct) *model.Struct {
 			continue
 		}
 		f := *source
-		f.Required, f.Default, f.Rules, f.Managed, f.Type = false, nil, nil, nil, unconstrained(f.Type)
+		f.Required, f.Default, f.Managed, f.Type = false, nil, nil, unconstrained(f.Type)
 		if held := f.Type.Leaf().Struct; held != nil {
 			f.Type = f.Type.WithStruct(b.observation(held))
 		}

@@ -5,15 +5,6 @@ import (
 	"github.com/kindgen/kindgen/internal/naming"
 )
 
-// SpecType returns the type that a field has in spec, if it holds no struct, and else its own.
-func SpecType(f *model.Field, namespaced bool) *model.Type {
-	if !f.IsSecretRef() {
-		return f.Type
-	}
-	b := builder{refs: map[string]*model.Struct{}, current: &model.Kind{Resource: &model.Resource{Namespaced: namespaced}}}
-	return b.secretRefs(f.Type)
-}
-
 // secretRefs returns what stands in spec for a secret value of type t, which holds no struct.
 func (b *builder) secretRefs(t *model.Type) *model.Type {
 	switch {
@@ -31,7 +22,7 @@ func (b *builder) secretRefs(t *model.Type) *model.Type {
 // ref returns the package's type for a reference to one key of a Secret, or to all of its keys.
 func (b *builder) ref(keyed bool) *model.Struct {
 	namespaced := b.current.Resource.Namespaced
-	s := &model.Struct{}
+	s := &model.Struct{IsSecretRef: true}
 	switch {
 	case keyed && namespaced:
 		s.Name, s.Doc = naming.SecretKeyRef, "names a key of a Secret in the object's own namespace."

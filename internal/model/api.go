@@ -106,6 +106,12 @@ type Kind struct {
 	Enums   []*Enum
 }
 
+// Spec returns the struct of a Defined kind's spec.
+func (k *Kind) Spec() *Struct { return k.Root.Field("spec").Type.Struct }
+
+// Parameters returns the field spec.forProvider of a Defined kind.
+func (k *Kind) Parameters() *Field { return k.Spec().Field("forProvider") }
+
 // Singular returns the kind's singular resource name.
 func (k *Kind) Singular() string { return strings.ToLower(k.Name) }
 

@@ -3,11 +3,19 @@ package model
 // Rule is a CEL rule that a value must satisfy.
 type Rule struct {
 	Text, Message string
-	// Paths, if there are any, lead from a struct to fields, in the source's names. Text and Message are then formats,
-	// which take the JSON names of the paths.
-	Paths [][]string
 	// Names holds the JSON names of the fields that the rule names, at any depth below the value.
 	Names []string
+}
+
+// Pending is what a field asks of the stage that makes rules, which comes after the names. Naming reads it, to give
+// subtrees that will have different rules different Go types.
+type Pending struct {
+	// Immutable is what a hint says, if one does.
+	Immutable *bool
+	// Rules are those of its validation blocks.
+	Rules []Rule
+	// InUnkeyedList says that a list with no keys is above it, where nothing can be immutable.
+	InUnkeyedList bool
 }
 
 // Facts is what a provider's Go code says of a field that a CRD may, or may not, be able to carry.
@@ -54,31 +62,4 @@ func (s *Struct) JSONPath(path []string) []string {
 		names[i], s = f.JSONName, f.Type.Leaf().Struct
 	}
 	return names
-}
-
-// Convert returns a JSON value of type t, which has the source's names, with other names for its members and with each
-// item or member converted. Anything else is returned as it is.
-func (t *Type) Convert(value any, name func(*Field) string, convert func(*Type, any) any) any {
-	items, isList := value.([]any)
-	entries, isObject := value.(map[string]any)
-	switch {
-	case isList && t.Elem != nil:
-		out := make([]any, len(items))
-		for i, item := range items {
-			out[i] = convert(t.Elem, item)
-		}
-		return out
-	case isObject && (t.Elem != nil || t.Struct != nil):
-		out := make(map[string]any, len(entries))
-		for key, entry := range entries {
-			if t.Elem != nil {
-				out[key] = convert(t.Elem, entry)
-			} else if f := t.Struct.Field(key); f != nil {
-				out[name(f)] = convert(f.Type, entry)
-			}
-		}
-		return out
-	default:
-		return value
-	}
 }

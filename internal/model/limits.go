@@ -25,15 +25,29 @@ func (l Limits) Equal(other Limits) bool {
 	return l.IsZero() && other.IsZero() || reflect.DeepEqual(l, other)
 }
 
+// Each pattern takes only text that the Go type decodes, and all that the Go type then writes.
 const (
 	fraction = `(\.[0-9]{1,9})?`
 	// The digit counts keep five terms below the 292 years that a time.Duration holds.
-	belowHours      = `[0-9]{1,7}` + fraction + `m|[0-9]{1,9}` + fraction + `(s|ms|us|µs|ns)`
-	durationPattern = `^-?(0|([0-9]{1,6}` + fraction + `h|` + belowHours + `)(` + belowHours + `){0,4})$`
+	belowHours    = `[0-9]{1,7}` + fraction + `m|[0-9]{1,9}` + fraction + `(s|ms|us|µs|ns)`
+	durationTerms = `^-?(0|([0-9]{1,6}` + fraction + `h|` + belowHours + `)(` + belowHours + `){0,4})$`
+	// Five terms can add up to seven digits of hours.
+	durationPattern = durationTerms + `|^-?(1[0-9]|2[0-4])[0-9]{5}h[1-5]?[0-9]m[1-5]?[0-9]` + fraction + `s$`
+
 	// The date-time format takes a lower-case t or z and offsets that time.Parse refuses.
-	timePattern = `^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$`
+	afterYear = `-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\.[0-9]+)?`
+	offset    = `([01][0-9]|2[0-3]):[0-5][0-9]`
+	// Go writes the start of the year 1 as null, so times start with the year 100, whose first hours an offset puts on
+	// the day before. Likewise no offset may lead past the year 9999.
+	timePattern = `^((0[1-9]|[1-8][0-9])[0-9]{2}` + afterYear + `(Z|[+-]` + offset + `)|9[0-9]{3}` + afterYear + `(Z|\+` + offset + `)|0099-12-31T[0-9:]{8}Z)$`
+
 	// The usual pattern takes exponents with a fraction, which do not parse, and ones so long that parsing never ends.
-	quantityPattern = `^[+-]?([0-9]{1,40}(\.[0-9]{0,40})?|\.[0-9]{1,40})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$`
+	quantityAsWritten = `^[+-]?([0-9]{1,40}(\.[0-9]{0,40})?|\.[0-9]{1,40})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$`
+	// The canonical form moves a fraction's digits before the point, and zeros into the exponent.
+	quantityPattern = quantityAsWritten + `|^-?[0-9]{0,88}[1-9]0{0,2}([numkMGTPE]|e(-?[0-9]{1,2}|1[0-4][0-9]|150))?$`
+
+	// MaxQuantityLength is more than the length of any text that a quantity's pattern takes.
+	MaxQuantityLength = 100
 )
 
 // Limits returns what a value must satisfy for the form's Go type to decode it. They hold in status as well as spec,

@@ -19,6 +19,10 @@ type ManagedField struct {
 	// Detail is its key in the connection Secret.
 	Detail    string
 	Reference *Reference
+	// ReferenceGoName and SelectorGoName are set by naming, for the two fields that a Reference adds.
+	ReferenceGoName, SelectorGoName string
+	// HoldsRules says that the object in the field has rules, which one that late initialisation makes might break.
+	HoldsRules bool
 }
 
 // Reference says which objects a field can take its value from.

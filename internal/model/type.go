@@ -63,6 +63,8 @@ type Type struct {
 	MaxItems *int64
 	// Keys names the members that identify an item of a List.
 	Keys []string
+	// Unordered says that a List in spec stands for a set.
+	Unordered bool
 	// Limits is what a scalar must satisfy.
 	Limits Limits
 	// Enum gives a String a Go type of its own.
@@ -149,17 +151,22 @@ func (t *Type) String() string {
 type Decl struct {
 	// Name is the type's name, and Twin that of its mirror in status, where it has one.
 	Name, Twin string
+	// Initial is the name of its mirror in a managed resource's initProvider.
+	Initial string
 	// Doc completes a sentence that starts with the name.
 	Doc string
 }
 
-// Struct is the members of an object. Readers give each use its own; naming makes equal ones one.
+// Struct is the members of an object. Readers give each use its own; naming makes equal ones one. Structs that differ
+// may still have one name, and so be uses of one Go type.
 type Struct struct {
 	Decl
 	Fields []*Field
 	// Open says that the object keeps keys that are not among its fields.
 	Open bool
-	// Rules hold wherever spec has the struct.
+	// IsSecretRef says that it names a Secret, and stands in spec for one value of the source.
+	IsSecretRef bool
+	// Rules are set only in spec, once the kind is laid out.
 	Rules []Rule
 }
 
@@ -169,6 +176,25 @@ func (s *Struct) Field(name string) *Field {
 		return s.Fields[i]
 	}
 	return nil
+}
+
+// JSONField returns the field with this JSON name, or nil.
+func (s *Struct) JSONField(name string) *Field {
+	if i := slices.IndexFunc(s.Fields, func(f *Field) bool { return f.JSONName == name }); i >= 0 {
+		return s.Fields[i]
+	}
+	return nil
+}
+
+// Clone returns a copy of s whose fields and rules can be changed without changing those of s.
+func (s *Struct) Clone() *Struct {
+	c := *s
+	c.Rules, c.Fields = slices.Clip(s.Rules), make([]*Field, len(s.Fields))
+	for i, f := range s.Fields {
+		c.Fields[i] = new(*f)
+		c.Fields[i].Rules = slices.Clip(f.Rules)
+	}
+	return &c
 }
 
 // OpenField is the Go field that holds the other keys of an Open struct.
@@ -201,10 +227,12 @@ type Field struct {
 	WriteOnly bool
 	// Origin says where Settable and Secret came from, which decides how hints combine with them.
 	Origin Origin
-	// Default, which is JSON, and Rules hold in spec. Until the kind is laid out, Default has the source's names.
+	// Default, which is JSON, and Rules hold in spec. Until the kind is laid out, Default has the source's names, and
+	// there are no Rules.
 	Default any
 	Rules   []Rule
-	// Facts are those that hints have yet to weigh.
+	// Pending is set if hints or Facts may give it rules.
+	Pending *Pending
 	Facts   *Facts
 	Managed *ManagedField
 
@@ -215,6 +243,8 @@ type Field struct {
 	JSONName, GoName string
 	// ByValue makes the Go field a value where it would be a pointer.
 	ByValue bool
+	// NullDiffers says that a server keeps a null in it, but fills in a default if it is absent.
+	NullDiffers bool
 }
 
 // Origin is how much a source says about a field.
@@ -232,6 +262,19 @@ const (
 
 // IsSecretRef reports whether spec holds a reference to a Secret in place of the field's value.
 func (f *Field) IsSecretRef() bool { return f.Secret && f.Type.Leaf().Struct == nil }
+
+// SourceStruct returns the members of a field of spec that come from the source, and nil for a reference to a Secret.
+func (f *Field) SourceStruct() *Struct {
+	if s := f.Type.Leaf().Struct; s != nil && !s.IsSecretRef {
+		return s
+	}
+	return nil
+}
+
+// IsAlwaysWritten reports whether Go writes the field even when it has its zero value.
+func (f *Field) IsAlwaysWritten() bool {
+	return f.Required && (f.Type.Nullable || f.ByValue && f.Type.Elem == nil)
+}
 
 // IsObserved reports whether status has the field. An object is left out when all of its members are.
 func (f *Field) IsObserved() bool {

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math/big"
 	"regexp"
 	"slices"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -28,8 +30,11 @@ func (t *Type) Problem(value any, what string) string {
 			return enumProblem(t, value, what)
 		}
 	case int64:
+		if takes(Number) && t.GoType == nil && Spell(float64(v)) != Spell(v) {
+			return fmt.Sprintf("%s has more digits than a float64 holds. Give the field the hint type = int.", what)
+		}
 		if takes(Number, Int, Int32, IntOrString, Quantity) {
-			return cmp.Or(t.Limits.RangeProblem(float64(v), what), enumProblem(t, value, what))
+			return cmp.Or(t.Limits.rangeProblem(new(big.Float).SetInt64(v), what), enumProblem(t, value, what))
 		}
 	case float64:
 		if takes(Number) {
@@ -56,10 +61,15 @@ func (t *Type) Problem(value any, what string) string {
 
 // RangeProblem says why a number is out of bounds, or returns nothing.
 func (l Limits) RangeProblem(n float64, what string) string {
+	return l.rangeProblem(big.NewFloat(n), what)
+}
+
+// rangeProblem compares exactly, as a server does an integer that no float64 holds.
+func (l Limits) rangeProblem(n *big.Float, what string) string {
 	switch {
-	case l.Minimum != nil && n < *l.Minimum:
+	case l.Minimum != nil && n.Cmp(big.NewFloat(*l.Minimum)) < 0:
 		return fmt.Sprintf("%s is below the minimum, %s. Write at least that.", what, Spell(*l.Minimum))
-	case l.Maximum != nil && n > *l.Maximum:
+	case l.Maximum != nil && n.Cmp(big.NewFloat(*l.Maximum)) > 0:
 		return fmt.Sprintf("%s is above the maximum, %s. Write at most that.", what, Spell(*l.Maximum))
 	default:
 		return ""
@@ -73,9 +83,20 @@ func enumProblem(t *Type, value any, what string) string {
 	return ""
 }
 
+// patterns holds each pattern compiled, since every value of an enum is checked against it.
+var patterns sync.Map
+
+func compiled(pattern string) *regexp.Regexp {
+	re, ok := patterns.Load(pattern)
+	if !ok {
+		re, _ = patterns.LoadOrStore(pattern, regexp.MustCompile(pattern)) // config has compiled it
+	}
+	return re.(*regexp.Regexp)
+}
+
 func textProblem(t *Type, text, what string) string {
 	length := int64(utf8.RuneCountInString(text))
-	matches, _ := regexp.MatchString(t.Limits.Pattern, text) // config has compiled it
+	matches := compiled(t.Limits.Pattern).MatchString(text)
 	if _, err := time.Parse(time.RFC3339, text); t.Form == Time && err != nil {
 		matches = false
 	}
@@ -158,20 +179,23 @@ func (s *Struct) Advice(name string) string {
 	return cmp.Or(diag.DidYouMean(name, slices.Values(names)), " Write the source's own names.")
 }
 
-// Visit calls visit for each item or member of a JSON value of type t, which has the source's names. An item has no field.
+// Visit calls visit for each item or member of a value of type t, which has JSON names. An item has no field.
 func (t *Type) Visit(value any, visit func(*Field, *Type, any)) {
 	items, _ := value.([]any)
 	entries, _ := value.(map[string]any)
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		if t.Elem != nil {
-			items = append(items, entries[key])
-		} else if t.Struct != nil && t.Struct.Field(key) != nil {
-			visit(t.Struct.Field(key), t.Struct.Field(key).Type, entries[key])
+	switch {
+	case t.Struct != nil:
+		for _, f := range t.Struct.Fields {
+			if member, ok := entries[f.JSONName]; ok {
+				visit(f, f.Type, member)
+			}
 		}
-	}
-	for _, item := range items {
-		if t.Elem != nil {
+	case t.Elem != nil:
+		for _, item := range items {
 			visit(nil, t.Elem, item)
+		}
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			visit(nil, t.Elem, entries[key])
 		}
 	}
 }

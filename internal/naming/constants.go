@@ -14,6 +14,7 @@ var symbols = strings.NewReplacer(
 // constants names an enum's values: the type's name and the value, with a number where that is taken.
 func (n *namer) constants(t *goType, names claims) {
 	e, r := t.leaf.Enum, t.kind.Resource
+	numbers := counters{}
 	for _, value := range e.Values {
 		if t.kept && t.recorded.Constants[value] != "" {
 			e.Constants = append(e.Constants, t.recorded.Constants[value])
@@ -25,7 +26,7 @@ func (n *namer) constants(t *goType, names claims) {
 		}
 		// Constants make no file, so among themselves they may differ by case alone.
 		exact := func(name string) claim { return claim{name: nameIn(apiConstants, r.Version, name)} }
-		name := numbered(e.Name+suffix, func(name string) bool {
+		name := numbers.next(e.Name+suffix, func(name string) bool {
 			_, _, found := names.conflict(append(claimsIn(apiTypes, r.Version, name), exact(name)))
 			return found
 		})

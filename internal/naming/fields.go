@@ -35,10 +35,12 @@ var rootNames = func() []string {
 type siblings struct {
 	json, golang map[string]*model.Field
 	reserved     []string
+	// jsonNumbers and goNumbers are for the names that need a number.
+	jsonNumbers, goNumbers counters
 }
 
 func newSiblings(k *model.Kind, s *model.Struct) siblings {
-	taken := siblings{map[string]*model.Field{}, map[string]*model.Field{}, methods}
+	taken := siblings{map[string]*model.Field{}, map[string]*model.Field{}, methods, counters{}, counters{}}
 	if s == k.Root {
 		taken.reserved = slices.Concat(taken.reserved, rootNames)
 	}
@@ -65,6 +67,8 @@ func (n *namer) fields(k *model.Kind, s *model.Struct, path []string, recorded l
 			taken.tryGo(f, old.Name)
 		}
 	}
+	added := companions(s)
+	n.keepCompanions(added, recorded, taken)
 	for _, f := range s.Fields {
 		n.givenFieldNames(r, f, taken)
 	}
@@ -81,6 +85,7 @@ func (n *namer) fields(k *model.Kind, s *model.Struct, path []string, recorded l
 	for _, f := range order {
 		n.renameField(k, f, path, taken)
 	}
+	nameCompanions(added, taken, path == nil)
 }
 
 // tryJSON gives a field that has no JSON name this one, if it is free.
@@ -174,7 +179,9 @@ func (n *namer) renameField(k *model.Kind, f *model.Field, path []string, taken 
 		} else if rival := taken.json[json]; rival != nil {
 			why = fmt.Sprintf("%q is %s too", rival.Name, json)
 		}
-		taken.tryJSON(f, numbered(json, func(name string) bool { return taken.json[name] != nil }))
+		if f.JSONName == "" {
+			taken.tryJSON(f, taken.jsonNumbers.next(json, func(name string) bool { return taken.json[name] != nil }))
+		}
 		warn("name", f.JSONName, why)
 	}
 	if f.GoName != golang || golang == "" {
@@ -190,16 +197,23 @@ func (n *namer) renameField(k *model.Kind, f *model.Field, path []string, taken 
 		if golang == "ZZZ" {
 			golang += "Field"
 		}
-		taken.tryGo(f, numbered(golang, func(name string) bool { return taken.goRival(name) != nil }))
+		if f.GoName == "" {
+			taken.tryGo(f, taken.goNumbers.next(golang, func(name string) bool { return taken.goRival(name) != nil }))
+		}
 		warn("go_name", f.GoName, why)
 	}
 }
 
-// numbered returns name, or else name_2, name_3 and so on, whichever is the first not taken.
-func numbered(name string, taken func(string) bool) string {
+// counters holds, for each name, the number that it last had after it. What is taken stays taken, so a search for a
+// free number goes on from there, and a thousand clashes take no more than a thousand tries.
+type counters map[string]int
+
+// next returns name, or else name_2, name_3 and so on, whichever is the first not taken.
+func (c counters) next(name string, taken func(string) bool) string {
 	candidate := name
-	for number := 2; taken(candidate); number++ {
-		candidate = name + "_" + strconv.Itoa(number)
+	for taken(candidate) {
+		c[name] = max(c[name], 1) + 1
+		candidate = name + "_" + strconv.Itoa(c[name])
 	}
 	return candidate
 }

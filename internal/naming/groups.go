@@ -71,7 +71,8 @@ func FolderProblem(name string) string {
 	}
 }
 
-func groupOf(r *model.Resource) string {
+// GroupOf returns the API group of a resource.
+func GroupOf(r *model.Resource) string {
 	if r.Published != nil {
 		return r.Published.Group
 	}

@@ -42,6 +42,8 @@ type candidate struct {
 	key      lock.ResourceKey
 	recorded *lock.Resource
 	kept     bool
+	// first is the same resource, if an earlier provider block selects it into this group too.
+	first *model.Resource
 }
 
 func (n *namer) newCandidate(r *model.Resource, names claims) *candidate {
@@ -133,11 +135,20 @@ func (n *namer) kinds(group string, all []*candidate, names claims) {
 			setKind(&usual, c.usual)
 			c.why = cmp.Or(clash(&candidate{Kind: &usual}, names), becauseRecorded)
 		}
-		if c.why != "" {
+		if c.first != nil {
+			n.Warnf(&c.Resource.Block, "Resource selected twice", "%s", c.selectedTwice())
+		} else if c.why != "" {
 			n.Warnf(nil, "Kind renamed", "%q is the kind %s in %s, because %s. To choose, write:\n\n%s",
 				c.Resource.Name, c.Name, group, c.why, diag.ResourceBlock(c.Resource.Name, fmt.Sprintf("kind = %q", c.Name)))
 		}
 	}
+}
+
+// selectedTwice says what to do about a resource that two provider blocks select. No resource block can tell them apart.
+func (c *candidate) selectedTwice() string {
+	return fmt.Sprintf("This provider block and the one on line %d both select %q into the group %s, where its two kinds cannot have one name. "+
+		"Give this block a domain of its own, or leave the resource out of it:\n\n  exclude = [%s]",
+		c.first.Block.Start.Line, c.Resource.Name, GroupOf(c.Resource), diag.Quote(c.Resource.Name))
 }
 
 // clash says why the candidate cannot have its names, or returns nothing.
@@ -159,6 +170,10 @@ func ownerText(owner *model.Resource) string {
 // refuseOverride reports an error if no other kind can end the candidate's clash, because an override causes it.
 func (n *namer) refuseOverride(c *candidate, names claims) bool {
 	r := c.Resource
+	if c.first != nil && (r.GivenKind != nil || r.GivenPlural != nil) {
+		n.Errorf(&r.Block, "Resource selected twice", "%s", c.selectedTwice())
+		return true
+	}
 	if plural := r.GivenPlural; plural != nil {
 		if spelled, owner, found := names.conflict(pluralClaims(c.Kind)); found {
 			n.Errorf(&plural.Range, "Plural clash", "%q cannot have this plural: it needs the name %s, which %s. Write another.", r.Name, spelled, ownerText(owner))

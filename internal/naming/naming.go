@@ -30,7 +30,7 @@ func Assign(resources []*model.Resource, s *settings.Settings, old, next *lock.L
 	n := &namer{speller: newSpeller(s.Initialisms), spellings: spellings{}, old: old, next: next}
 	byGroup := map[string][]*model.Resource{}
 	for _, r := range resources {
-		group := groupOf(r)
+		group := GroupOf(r)
 		byGroup[group] = append(byGroup[group], r)
 	}
 	groups := slices.Sorted(maps.Keys(byGroup))
@@ -52,31 +52,52 @@ func (n *namer) group(group, folder string, resources []*model.Resource) []*mode
 	for i, r := range resources {
 		candidates[i] = n.newCandidate(r, names)
 		candidates[i].key = lockKey(group, r, seen)
+		if i > 0 && r.Published == nil && resources[i-1].Name == r.Name {
+			candidates[i].first = resources[i-1]
+		}
 		candidates[i].recorded = n.old.Resources[candidates[i].key]
 	}
 	n.keepKinds(candidates, names)
 
-	var packages []*model.Package
-	var types [][]*goType
-	for _, version := range slices.Sorted(maps.Keys(versions)) {
-		packages = append(packages, &model.Package{Group: group, Version: version, Folder: folder, Name: versions[version]})
-		all := share(slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return c.Resource.Version != version }), n.old)
-		n.keepTypes(all, names)
-		types = append(types, all)
+	var all []*version
+	for _, name := range slices.Sorted(maps.Keys(versions)) {
+		v := &version{Package: &model.Package{Group: group, Version: name, Folder: folder, Name: versions[name]}}
+		v.kinds = slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return c.Resource.Version != name })
+		v.pins = newPins(v.kinds, n.old)
+		v.types = share(v.kinds, v.pins)
+		n.keepTypes(v.types, names)
+		nameInitial(mirroredStructs(v.kinds, v.types), v.pins, names)
+		all = append(all, v)
 	}
-
 	n.publishedKinds(candidates, names)
 	n.kinds(group, candidates, names)
-	for i, p := range packages {
-		for _, c := range candidates {
-			if c.Resource.Version == p.Version {
-				p.Kinds = append(p.Kinds, c.Kind)
-				n.root(c)
-			}
-		}
-		slices.SortFunc(p.Kinds, func(a, b *model.Kind) int { return cmp.Compare(a.Name, b.Name) })
-		n.types(types[i], names)
+	var packages []*model.Package
+	for _, v := range all {
+		n.version(v, names)
+		packages = append(packages, v.Package)
 	}
-	n.record(candidates, slices.Concat(types...))
 	return packages
+}
+
+// version is a package on its way to its names.
+type version struct {
+	*model.Package
+	kinds []*candidate
+	types []*goType
+	pins  *pins
+}
+
+// version names what is new in a package whose kinds have their names, and records all of its names.
+func (n *namer) version(v *version, names claims) {
+	for _, c := range v.kinds {
+		v.Kinds = append(v.Kinds, c.Kind)
+		n.root(c)
+	}
+	slices.SortFunc(v.Kinds, func(a, b *model.Kind) int { return cmp.Compare(a.Name, b.Name) })
+	n.types(v.types, names)
+	mirrors := mirroredStructs(v.kinds, v.types)
+	nameInitial(mirrors, v.pins, names)
+	n.declare(v.types, names)
+	n.record(v.kinds, v.types)
+	n.recordInitial(mirrors)
 }

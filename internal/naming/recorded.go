@@ -51,6 +51,7 @@ func (n *namer) keepKinds(candidates []*candidate, names claims) {
 		if _, _, found := names.conflict(wanted); !found {
 			names.take(c.Resource, wanted)
 			*c.Kind, c.kept = k, true
+			c.nameBody()
 		}
 	}
 	withKind := func(c *candidate) model.Kind {
@@ -127,8 +128,13 @@ func (n *namer) stillNamed(t *goType) bool {
 	case !t.kind.kept:
 		return false
 	}
-	for i := range r.Path {
-		if n.typeName(t.kind.GoName, r.Path[i:]) == r.Default {
+	return n.spellsPath(r.Default, t.kind, r.Path)
+}
+
+// spellsPath reports whether a name is that of a kind and some last segments of a path.
+func (n *namer) spellsPath(name string, c *candidate, path []string) bool {
+	for i := range slices.Backward(path) {
+		if n.typeName(c.GoName, path[i:]) == name {
 			return true
 		}
 	}
@@ -160,7 +166,8 @@ func (n *namer) record(candidates []*candidate, types []*goType) {
 		r := &lock.Type{Default: t.from, Twin: t.Twin, Path: t.path, Members: n.recordMembers(t.kind, t.leaf.Struct), Constants: map[string]string{}}
 		if t.given != nil {
 			r.Default = givenMark
-		} else if t.from == "" {
+		} else if !n.spellsPath(t.from, t.kind, t.path) {
+			// The default is there to show when the kind or the spelling of the path changes.
 			r.Default = n.typeName(t.kind.GoName, t.path[len(t.path)-1:])
 		}
 		if e := t.leaf.Enum; e != nil {
@@ -190,5 +197,6 @@ func (n *namer) recordMembers(c *candidate, s *model.Struct) lock.Members {
 			m.GoNames[f.Name] = lock.Name{Name: f.GoName, Default: golang}
 		}
 	}
+	n.recordCompanions(s, m)
 	return m
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/kindgen/kindgen/internal/model"
 )
 
-// shapes numbers the leaves that are declared as Go types, so that two have the same number when their members match.
+// shapes numbers the leaves that are declared as Go types, so that two have the same number when their members match
+// in every detail.
 type shapes struct {
 	// withTypeNames makes the type_name hints of members count.
 	withTypeNames bool
@@ -80,9 +81,6 @@ func (sh *shapes) number(leaf *model.Type) int {
 	if leaf.Enum != nil {
 		k.texts(leaf.Enum.Values...)
 	}
-	if leaf.Struct != nil {
-		constraints(&k, leaf.Struct.Rules != nil, leaf.Struct.Rules)
-	}
 	for _, f := range leaf.Members() {
 		sh.spell(&k, f)
 	}
@@ -102,7 +100,8 @@ func (sh *shapes) spell(k *key, f *model.Field) {
 	}
 	k.flags(f.Deprecated, f.Required, f.Settable, f.Secret, f.WriteOnly)
 	constraints(k, f.Default != nil, f.Default)
-	constraints(k, f.Rules != nil, f.Rules)
+	constraints(k, f.Pending != nil, f.Pending)
+	constraints(k, f.Facts != nil, f.Facts)
 	constraints(k, f.Managed != nil, f.Managed)
 	limits := f.Type.Leaf().Limits
 	constraints(k, !limits.IsZero(), limits)

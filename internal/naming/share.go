@@ -3,7 +3,6 @@ package naming
 import (
 	"slices"
 
-	"github.com/kindgen/kindgen/internal/lock"
 	"github.com/kindgen/kindgen/internal/model"
 )
 
@@ -20,13 +19,13 @@ func holders(fields []*model.Field, visit func(f *model.Field, leaf *model.Type)
 // spreadTypeNames makes a type_name on one use of a shared type name all of its uses. Where uses are given different
 // names, each name makes a type of its own, and the uses with none stay together.
 func spreadTypeNames(body *model.Struct, pins *pins) {
-	sh := newShapes(false, pins)
-	given := map[int]*model.Given[string]{}
+	ds := newDeclarations(false, pins)
+	given := map[*declaration]*model.Given[string]{}
 	holders(body.Fields, func(f *model.Field, leaf *model.Type) {
 		if f.GivenTypeName == nil {
 			return
 		}
-		n := sh.number(leaf)
+		n := ds.find(leaf)
 		if earlier, seen := given[n]; !seen {
 			given[n] = f.GivenTypeName
 		} else if earlier != nil && earlier.Value != f.GivenTypeName.Value {
@@ -38,24 +37,32 @@ func spreadTypeNames(body *model.Struct, pins *pins) {
 	}
 	holders(body.Fields, func(f *model.Field, leaf *model.Type) {
 		if f.GivenTypeName == nil {
-			f.GivenTypeName = given[sh.number(leaf)]
+			f.GivenTypeName = given[ds.find(leaf)]
 		}
 	})
 }
 
-// goType is a struct or enum that stands for all equal subtrees of a kind.
+// goType is a struct or enum that stands for all equal subtrees of a kind, or for all uses of a recorded type.
 type goType struct {
 	*model.Decl
-	leaf  *model.Type
-	kind  *candidate
-	given *model.Given[string]
-	// path is the use that names it: the one with the shortest last segment, and of those the nearest to the top.
-	path []string
+	// leaf has the members or values of all its variants, which are the different subtrees that it stands for.
+	leaf     *model.Type
+	variants []*model.Type
+	kind     *candidate
+	given    *model.Given[string]
+	// path is the use that names it: the one with the shortest last segment, and of those the nearest to the top. above
+	// is the type that holds that use.
+	path  []string
+	above *goType
+	// fieldNames holds the names of the fields that have it, in its kind.
+	fieldNames map[string]bool
+	// members holds the types of its members by their names, and uses how many have each type.
+	members map[string]*goType
+	uses    map[*goType]int
 	// imported says that it is at or below a go_type, so that it is not declared.
 	imported bool
-	// from is the kind and the part of the path that its name came from.
+	// from is the name that it asked for.
 	from string
-
 	// recorded is the type that it was in the lock, atRecordedPath says that the use which named that one is still a use
 	// of this, and kept that it has that one's name.
 	recorded             *recordedType
@@ -67,54 +74,122 @@ type goType struct {
 type identity struct {
 	kind                       *candidate
 	given                      string
-	shape                      int
+	declaration                *declaration
 	defined, cluster, imported bool
 }
 
-// share points every field of one package's kinds at the one struct or enum for its subtree, and returns those.
-func share(kinds []*candidate, old *lock.Lock) []*goType {
-	pins := newPins(kinds, old)
-	sh := newShapes(true, pins)
-	found := map[identity]*goType{}
-	var all []*goType
+// sharer finds the Go types of one package.
+type sharer struct {
+	*declarations
+	found    map[identity]*goType
+	variants map[variantKey]*model.Type
+	all      []*goType
+}
+
+type variantKey struct {
+	of    *goType
+	shape int
+}
+
+// share points every field of one package's kinds at the one struct or enum for its subtree, and returns the Go types.
+func share(kinds []*candidate, pins *pins) []*goType {
 	for _, k := range kinds {
-		body := &model.Type{Form: model.Object, Struct: k.Resource.Body}
 		if k.recorded != nil {
-			pins.follow(body.Members(), k.recorded.Uses)
-			pins.join(body.Struct)
+			pins.follow(k.Resource.Body.Fields, k.recorded.Uses)
+			pins.join(k.Resource.Body)
 		}
-		spreadTypeNames(body.Struct, pins)
-		pins.unify(body.Struct)
-		sh.number(body)
-		for queue := []goType{{leaf: body}}; len(queue) > 0; queue = queue[1:] {
-			for _, f := range queue[0].leaf.Members() {
-				leaf := *f.Type.Leaf()
-				if declOf(&leaf) == nil {
-					continue
-				}
-				id := identity{kind: k, shape: sh.number(&leaf), defined: k.Defined, imported: queue[0].imported || leaf.GoType != nil}
-				recorded := pins.of[declOf(&leaf)]
-				if (f.GivenTypeName != nil || recorded != nil) && !id.imported {
-					id.kind, id.given = nil, f.GivenTypeName.Or("")
-					id.cluster = !k.Resource.Namespaced && leaf.HasSecret()
-				}
-				path := append(slices.Clip(queue[0].path), f.Name)
-				switch t := found[id]; {
-				case t == nil:
-					t = &goType{Decl: declOf(&leaf), leaf: &leaf, kind: k, given: f.GivenTypeName, path: path, imported: id.imported, recorded: recorded}
-					found[id], all, queue = t, append(all, t), append(queue, *t)
-				case t.kind == k && len(f.Name) < len(t.path[len(t.path)-1]):
-					t.path = path
-				}
-				leaf.Struct, leaf.Enum = found[id].leaf.Struct, found[id].leaf.Enum
+	}
+	pins.tie(kinds)
+	for _, k := range kinds {
+		spreadTypeNames(k.Resource.Body, pins)
+		pins.unify(k.Resource.Body)
+	}
+	s := &sharer{declarations: newDeclarations(true, pins), found: map[identity]*goType{}, variants: map[variantKey]*model.Type{}}
+	for _, k := range kinds {
+		s.find(&model.Type{Form: model.Object, Struct: k.Resource.Body})
+	}
+	roots := map[*candidate]*goType{}
+	for _, k := range kinds {
+		roots[k] = s.kind(k)
+	}
+	for _, t := range s.all {
+		t.atRecordedPath = t.recorded != nil && t.recorded.owner == t.kind.key && roots[t.kind].at(t.recorded.Path) == t
+		t.mergeVariants()
+	}
+	return s.all
+}
+
+// kind shares the subtrees of one kind, from the top down, and returns what stands for its body.
+func (s *sharer) kind(k *candidate) *goType {
+	type subtree struct {
+		of      *goType
+		members []*model.Field
+		path    []string
+	}
+	root := &goType{members: map[string]*goType{}, uses: map[*goType]int{}}
+	for queue := []subtree{{of: root, members: k.Resource.Body.Fields}}; len(queue) > 0; queue = queue[1:] {
+		for _, f := range queue[0].members {
+			leaf := *f.Type.Leaf()
+			if declOf(&leaf) == nil {
+				continue
+			}
+			path := append(slices.Clip(queue[0].path), f.Name)
+			t := s.typeOf(k, queue[0].of, f, path)
+			key := variantKey{t, s.number(&leaf)}
+			if s.variants[key] == nil {
+				s.variants[key], t.variants = &leaf, append(t.variants, &leaf)
+				queue = append(queue, subtree{t, leaf.Members(), path})
+			}
+			// The variants of an enum have one set of constants.
+			leaf.Struct = s.variants[key].Struct
+			if shared := leaf; leaf.Enum != nil {
+				shared.Enum = t.variants[0].Enum
+				f.Type = f.Type.WithLeaf(&shared)
+			} else {
 				f.Type = f.Type.WithLeaf(&leaf)
 			}
 		}
-		clear(sh.of)
-		clear(pins.of)
 	}
-	for _, t := range all {
-		t.atRecordedPath = t.recorded != nil && t.recorded.owner == t.kind.key && at(t.kind.Resource.Body, t.recorded.Path) == t.Decl
+	return root
+}
+
+// typeOf returns the Go type of a field of another, and notes that use of it.
+func (s *sharer) typeOf(k *candidate, above *goType, f *model.Field, path []string) *goType {
+	leaf := f.Type.Leaf()
+	id := identity{kind: k, declaration: s.find(leaf), defined: k.Defined, imported: above.imported || leaf.GoType != nil}
+	if t := above.members[f.Name]; t != nil && !id.imported {
+		return t
 	}
-	return all
+	recorded := s.pins.of[declOf(leaf)]
+	if recorded != nil && recorded.Type == nil {
+		recorded = nil
+	}
+	if (f.GivenTypeName != nil || recorded != nil) && !id.imported {
+		id.kind, id.given = nil, f.GivenTypeName.Or("")
+		id.cluster = !k.Resource.Namespaced && id.declaration.hasSecret
+	}
+	t := s.found[id]
+	switch {
+	case t == nil:
+		t = &goType{
+			kind: k, given: f.GivenTypeName, path: path, above: above, imported: id.imported, recorded: recorded,
+			fieldNames: map[string]bool{}, members: map[string]*goType{}, uses: map[*goType]int{},
+		}
+		s.found[id], s.all = t, append(s.all, t)
+	case t.kind == k && len(f.Name) < len(t.path[len(t.path)-1]):
+		t.path, t.above = path, above
+	}
+	above.members[f.Name] = t
+	if above.uses[t]++; t.kind == k {
+		t.fieldNames[f.Name] = true
+	}
+	return t
+}
+
+// at returns the type at a path below t, or nil.
+func (t *goType) at(path []string) *goType {
+	for i := 0; i < len(path) && t != nil; i++ {
+		t = t.members[path[i]]
+	}
+	return t
 }

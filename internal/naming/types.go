@@ -18,20 +18,25 @@ const (
 	maxTypeName = 160
 )
 
-// root names a kind's body and its fields. The body of a kind that is not Defined is its Root as it is.
-func (n *namer) root(c *candidate) {
+// nameBody names the struct of a kind's own fields. That of a kind that is not Defined is its Root as it is.
+func (c *candidate) nameBody() {
 	body := c.Resource.Body
 	if c.Defined {
-		body.Decl = model.Decl{Name: c.Name + "Parameters", Twin: c.Name + twinSuffix, Doc: c.Resource.Name}
+		body.Name, body.Twin, body.Doc = c.Name+"Parameters", c.Name+twinSuffix, c.Resource.Name
 	} else {
-		body.Decl = model.Decl{Name: c.GoName, Doc: "is the API of the CRD " + c.Resource.Name + "."}
+		body.Name, body.Doc = c.GoName, "is the API of the CRD "+c.Resource.Name+"."
 		c.Root, c.Description = body, c.Resource.Doc()
 	}
+}
+
+// root names a kind's body and its fields.
+func (n *namer) root(c *candidate) {
+	c.nameBody()
 	var recorded lock.Members
 	if c.recorded != nil {
 		recorded = c.recorded.Members
 	}
-	n.fields(c.Kind, body, nil, recorded)
+	n.fields(c.Kind, c.Resource.Body, nil, recorded)
 }
 
 // types names the other Go types of a package, and their fields.
@@ -45,10 +50,14 @@ func (n *namer) types(all []*goType, names claims) {
 			n.fields(t.kind.Kind, t.leaf.Struct, t.path, recorded)
 		}
 	}
-	all = slices.DeleteFunc(slices.Clone(all), func(t *goType) bool { return t.imported })
-	n.nameTypes(all, names)
+	n.nameTypes(slices.DeleteFunc(slices.Clone(all), func(t *goType) bool { return t.imported }), names)
+}
+
+// declare finishes the types that have their names, and gives them to the kinds whose files declare them.
+func (n *namer) declare(all []*goType, names claims) {
 	for _, t := range all {
 		switch label := fieldpath.Label(t.path); {
+		case t.imported:
 		case t.leaf.Enum != nil:
 			t.Doc = "is a value of " + label + " in " + t.kind.Name + "."
 			n.constants(t, names)
@@ -59,6 +68,7 @@ func (n *namer) types(all []*goType, names claims) {
 			t.Doc = "holds " + label + " of " + t.kind.Name + "."
 			t.kind.Structs = append(t.kind.Structs, t.leaf.Struct)
 		}
+		t.nameVariants()
 	}
 }
 
@@ -66,7 +76,7 @@ func (n *namer) nameTypes(all []*goType, names claims) {
 	var pending []*goType
 	for _, t := range all {
 		if t.kept {
-			if base := t.from; base != "" && t.Twin != base+twinSuffix && t.Name != base && isDigit(t.Name[len(t.Name)-1]) {
+			if number, ok := strings.CutPrefix(t.Name, t.from); ok && t.from != "" && number != "" && strings.Trim(number, "0123456789") == "" {
 				n.warnNumbered(t, names)
 			}
 		} else if t.given == nil {
@@ -77,16 +87,20 @@ func (n *namer) nameTypes(all []*goType, names claims) {
 		}
 	}
 
+	wishes := make(map[*goType][][]string, len(pending))
+	for _, t := range pending {
+		wishes[t] = t.wishes()
+	}
 	var exhausted []*goType
-	for segments := 1; len(pending) > 0; segments++ {
+	for round := 0; len(pending) > 0; round++ {
 		wanted := map[string]int{}
 		for _, t := range pending {
-			t.from = n.typeName(t.kind.GoName, t.path[len(t.path)-segments:])
+			t.from = n.typeName(t.kind.GoName, wishes[t][round])
 			wanted[strings.ToLower(t.from)]++
 		}
-		// A name that several want goes to none of those that have another segment to add.
+		// A name that several want goes to none of those that have another wish.
 		pending = slices.DeleteFunc(pending, func(t *goType) bool {
-			name, whole := t.from, segments == len(t.path)
+			name, whole := t.from, round == len(wishes[t])-1
 			if whole || wanted[strings.ToLower(name)] == 1 {
 				if _, _, ok := t.claim(names, name, name+twinSuffix); ok {
 					return true
@@ -98,8 +112,9 @@ func (n *namer) nameTypes(all []*goType, names claims) {
 			return whole
 		})
 	}
+	numbers := counters{}
 	for _, t := range exhausted {
-		n.lastResort(t, names)
+		n.lastResort(t, names, numbers)
 	}
 }
 
@@ -127,15 +142,16 @@ func (t *goType) claim(names claims, name, twin string) (spelled string, owner *
 
 // lastResort names a type whose whole path gives a taken name. That is the rule for a block called spec or status,
 // so the first way out comes with no warning.
-func (n *namer) lastResort(t *goType, names claims) {
+func (n *namer) lastResort(t *goType, names claims, numbers counters) {
 	base := t.from
 	if t.kind.Defined {
 		if _, _, ok := t.claim(names, base+"Parameters", base+twinSuffix); ok {
 			return
 		}
 	}
-	for number, ok := 2, false; !ok; number++ {
-		name := base + strconv.Itoa(number)
+	for ok := false; !ok; {
+		numbers[base] = max(numbers[base], 1) + 1
+		name := base + strconv.Itoa(numbers[base])
 		_, _, ok = t.claim(names, name, name+twinSuffix)
 	}
 	n.warnNumbered(t, names)

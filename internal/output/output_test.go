@@ -43,7 +43,7 @@ func TestOnlyChangedFilesAreWritten(t *testing.T) {
 }
 
 func TestDeselectingRemovesFilesAndFolders(t *testing.T) {
-	for _, config := range []string{Provider(byWord, `exclude = ["acme_lb_*"]`), Provider(`include = []`)} {
+	for _, config := range []string{Provider(byWord, `exclude = ["acme_lb_*"]`), Provider(`include = ["acme_lb_*"]`)} {
 		p := generated(t, Provider(byWord))
 		p.Write("gen.hcl", config)
 		p.Generate()
@@ -65,7 +65,7 @@ func TestHandWrittenFilesStay(t *testing.T) {
 	for name, content := range kept {
 		p.Write(name, content)
 	}
-	p.Write("gen.hcl", Provider(`include = []`))
+	p.Write("gen.hcl", Provider(byWord, `include = ["acme_lb_*"]`)+`output { generators = ["crds"] }`)
 	p.Generate()
 	for name, content := range kept {
 		if p.Read(name) != content {

@@ -3,10 +3,13 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+	"github.com/google/cel-go/common/types/traits"
 
 	"github.com/kindgen/kindgen/internal/model"
 )
@@ -14,7 +17,6 @@ import (
 // provider gives CEL the members of structs.
 type provider struct {
 	types.Provider
-	View
 	// structs holds those that have been given a type. Its name has the index.
 	structs []*model.Struct
 	// seen holds the JSON names of the members that were asked for.
@@ -53,21 +55,14 @@ func (p *provider) named(name string) (*model.Struct, bool) {
 	return p.structs[i], true
 }
 
-// member returns the type of what a rule calls name. Where two fields want one name, it is not yet known which has it.
+// member returns the type of what a rule calls name, or nil.
 func (p *provider) member(s *model.Struct, name string) *model.Type {
-	if s == nil {
+	f := member(s, name)
+	if f == nil {
 		return nil
 	}
-	var found []*model.Type
-	for _, f := range s.Fields {
-		if f.Settable && Escape(p.Name(f)) == name {
-			found, p.seen = append(found, p.Type(f)), append(p.seen, p.Name(f))
-		}
-	}
-	if len(found) != 1 || isRaw(found[0]) {
-		return nil
-	}
-	return found[0]
+	p.seen = append(p.seen, f.JSONName)
+	return f.Type
 }
 
 func (p *provider) FindStructType(name string) (*types.Type, bool) {
@@ -109,9 +104,10 @@ type compiled struct {
 	estimator
 	env     *cel.Env
 	checked *cel.Ast
+	program cel.Program
 }
 
-func (v View) compile(rule string, self *model.Type) (*compiled, string) {
+func compile(rule string, self *model.Type) (*compiled, string) {
 	if isRaw(self) {
 		return nil, raw
 	}
@@ -119,7 +115,7 @@ func (v View) compile(rule string, self *model.Type) (*compiled, string) {
 	if err != nil {
 		return nil, err.Error()
 	}
-	p := &provider{Provider: env.CELTypeProvider(), View: v}
+	p := &provider{Provider: env.CELTypeProvider()}
 	env, err = env.Extend(cel.CustomTypeProvider(p), cel.Variable("self", p.typeOf(self)), cel.Variable("oldSelf", p.typeOf(self)))
 	if err != nil {
 		return nil, err.Error()
@@ -127,16 +123,21 @@ func (v View) compile(rule string, self *model.Type) (*compiled, string) {
 	checked, issues := env.Compile(rule)
 	switch {
 	case issues.Err() != nil:
-		return nil, "the rule does not compile: " + sentences(issues) + ". A rule has the JSON names and types of spec, and no raw JSON."
+		return nil, "the rule does not compile: " + sentences(issues) + ". A rule has the JSON names and types of spec, with __dash__ for a dash, and no raw JSON."
 	case checked.OutputType() != cel.BoolType:
 		return nil, "the rule gives " + checked.OutputType().String() + ", and must give true or false."
 	}
-	return &compiled{estimator{p, self}, env, checked}, ""
+	// As on a server, this works out what is constant, and so finds such a thing as int('a') or a bad pattern.
+	program, err := env.Program(checked, cel.EvalOptions(cel.OptOptimize), cel.CostLimit(runLimit), cel.OptimizeRegex(constantPatterns...))
+	if err != nil {
+		return nil, "the rule cannot run: " + err.Error() + "."
+	}
+	return &compiled{estimator{p, self}, env, checked, program}, ""
 }
 
-// Check checks a rule that a user wrote for a value of type self. It returns the rule with its Names.
-func (v View) Check(rule model.Rule, self *model.Type, p Place) (model.Rule, Cost, string) {
-	c, problem := v.compile(rule.Text, self)
+// Check checks a rule for a value of type self. It returns the rule with its Names.
+func Check(rule model.Rule, self *model.Type, p Place) (model.Rule, Cost, string) {
+	c, problem := compile(rule.Text, self)
 	if c == nil {
 		return rule, 0, problem
 	}
@@ -150,28 +151,30 @@ func (v View) Check(rule model.Rule, self *model.Type, p Place) (model.Rule, Cos
 	if err != nil {
 		return rule, 0, err.Error()
 	}
-	cost, problem := v.priced(estimate.Max, self, p)
+	cost, problem := priced(estimate.Max, self, p)
 	return rule, cost, problem
 }
 
-// Refuses reports whether a rule is sure to refuse a value, which is JSON with the source's names. One that calls a
-// function of the server's own cannot be run here.
-func (v View) Refuses(rule model.Rule, self *model.Type, value any) bool {
-	c, _ := v.compile(rule.Text, self)
+// Refusal says how a rule refuses a value, which has JSON names, or returns nothing. As on a server, a rule that ends
+// in an error refuses the value.
+func Refusal(rule model.Rule, self *model.Type, value any) string {
+	c, problem := compile(rule.Text, self)
 	if c == nil {
-		return false
+		return problem
 	}
-	program, err := c.env.Program(c.checked)
-	if err != nil {
-		return false
+	value = asSeen(self, value)
+	switch result, _, err := c.program.Eval(map[string]any{"self": value, "oldSelf": value}); {
+	case err != nil:
+		return "it ends in the error " + strconv.Quote(err.Error())
+	case result != types.True:
+		return "it gives false"
+	default:
+		return ""
 	}
-	value = v.asSeen(self, value)
-	result, _, err := program.Eval(map[string]any{"self": value, "oldSelf": value})
-	return result == types.False || err != nil && strings.HasPrefix(err.Error(), "no such key")
 }
 
 // asSeen returns a value as a rule sees it.
-func (v View) asSeen(t *model.Type, value any) any {
+func asSeen(t *model.Type, value any) any {
 	switch value := value.(type) {
 	case int64:
 		if t.Form == model.Number {
@@ -181,8 +184,32 @@ func (v View) asSeen(t *model.Type, value any) any {
 		if t.Form == model.Time {
 			return types.String(value).ConvertToType(types.TimestampType)
 		}
-	case []any, map[string]any:
-		return t.Convert(value, func(f *model.Field) string { return Escape(v.Name(f)) }, v.asSeen)
+	case []any:
+		items := []any{}
+		t.Visit(value, func(_ *model.Field, t *model.Type, item any) { items = append(items, asSeen(t, item)) })
+		if t.ListType() != "" {
+			return unordered{types.NewDynamicList(types.DefaultTypeAdapter, items)}
+		}
+		return items
+	case map[string]any:
+		members := map[string]any{}
+		for key, entry := range value {
+			if t.Elem != nil {
+				members[key] = asSeen(t.Elem, entry)
+			} else if t.Struct != nil && t.Struct.JSONField(key) != nil {
+				members[key] = asSeen(t.Struct.JSONField(key).Type, entry)
+				members[Escape(key)] = members[key]
+			}
+		}
+		return members
 	}
 	return value
+}
+
+// unordered is a set or a list with keys, which a server takes to equal any list with the same items.
+type unordered struct{ traits.Lister }
+
+func (u unordered) Equal(other ref.Val) ref.Val {
+	list, ok := other.(traits.Lister)
+	return types.Bool(ok && u.Size() == list.Size() && !slices.ContainsFunc(itemsOf(u), func(item ref.Val) bool { return list.Contains(item) != types.True }))
 }

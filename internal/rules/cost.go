@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/kindgen/kindgen/internal/model"
 )
@@ -13,6 +14,8 @@ const (
 	requestBytes = 3 << 20
 	ruleLimit    = 10_000_000
 	crdLimit     = 100_000_000
+	// runLimit is for what one rule really costs on one value.
+	runLimit = 1_000_000
 )
 
 func times(a, b uint64) uint64 {
@@ -23,7 +26,7 @@ func times(a, b uint64) uint64 {
 }
 
 // minBytes returns the size of the shortest JSON of a type.
-func (v View) minBytes(t *model.Type) uint64 {
+func minBytes(t *model.Type) uint64 {
 	switch t.Form {
 	case model.Bool:
 		return 4
@@ -35,8 +38,8 @@ func (v View) minBytes(t *model.Type) uint64 {
 	size := uint64(2)
 	if t.Struct != nil {
 		for _, f := range t.Struct.Fields {
-			if f.Settable && f.Required && f.Default == nil && !isRaw(v.Type(f)) {
-				size += uint64(len(v.Name(f))) + v.minBytes(v.Type(f)) + 4
+			if f.Required && f.Default == nil && !isRaw(f.Type) {
+				size += uint64(len(f.JSONName)) + minBytes(f.Type) + 4
 			}
 		}
 	}
@@ -44,23 +47,21 @@ func (v View) minBytes(t *model.Type) uint64 {
 }
 
 // maxSize returns the most bytes that a string can have, or the most items that a collection can.
-func (v View) maxSize(t *model.Type) uint64 {
+func maxSize(t *model.Type) uint64 {
 	switch {
 	case t.Elem != nil && t.MaxItems != nil:
 		return uint64(*t.MaxItems)
 	case t.IsSequence():
-		return (requestBytes - 2) / (v.minBytes(t.Elem) + 1)
+		return (requestBytes - 2) / (minBytes(t.Elem) + 1)
 	case t.Form == model.Map:
-		return (requestBytes - 2) / (v.minBytes(t.Elem) + 6)
+		return (requestBytes - 2) / (minBytes(t.Elem) + 6)
 	case t.Form == model.Time:
 		return 32
-	case t.Form == model.IntOrString, t.Form == model.Quantity, t.Form == model.Duration:
-		return requestBytes - 2
-	case t.Form != model.String:
+	case !slices.Contains([]model.Form{model.String, model.Duration, model.IntOrString, model.Quantity}, t.Form):
 		return 0
 	case t.Limits.MaxLength != nil:
 		return 4 * uint64(*t.Limits.MaxLength)
-	case len(t.Limits.Values) == 0:
+	case t.Form == model.IntOrString, t.Form == model.Quantity, len(t.Limits.Values) == 0:
 		return requestBytes - 2
 	}
 	longest := 0
@@ -100,10 +101,10 @@ func (p Place) Inside(t *model.Type) Place {
 type Cost uint64
 
 // priced returns the cost of a rule that costs so much on one value of type t, or says that it is too much.
-func (v View) priced(once uint64, t *model.Type, p Place) (Cost, string) {
+func priced(once uint64, t *model.Type, p Place) (Cost, string) {
 	copies := p.copies
 	if p.unlimited {
-		copies = requestBytes / (v.minBytes(t) + 1)
+		copies = requestBytes / (minBytes(t) + 1)
 	}
 	if cost := times(once, copies); cost <= ruleLimit {
 		return Cost(cost), ""

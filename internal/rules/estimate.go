@@ -37,7 +37,7 @@ func (e estimator) at(path []string) *model.Type {
 
 func (e estimator) EstimateSize(node checker.AstNode) *checker.SizeEstimate {
 	if t := e.at(node.Path()); t != nil {
-		return &checker.SizeEstimate{Max: e.maxSize(t)}
+		return &checker.SizeEstimate{Max: maxSize(t)}
 	}
 	return nil
 }
@@ -58,7 +58,7 @@ func (e estimator) itemSize(list checker.AstNode) checker.SizeEstimate {
 		return checker.SizeEstimate{}
 	}
 	if t := e.at(list.Path()); t != nil && t.Elem != nil {
-		return checker.SizeEstimate{Max: e.maxSize(t.Elem)}
+		return checker.SizeEstimate{Max: maxSize(t.Elem)}
 	}
 	return checker.SizeEstimate{Max: math.MaxUint64}
 }

@@ -1,73 +1,133 @@
 package rules
 
 import (
-	"regexp"
-	"strings"
+	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/checker"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/ext"
+	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-// library declares the functions that an API server adds to CEL, as receiver.name(arguments)result. The package that
-// defines them would bring most of a server into the user's go.mod.
-const library = `
-	T[].isSorted()bool T[].sum()T T[].min()T T[].max()T T[].indexOf(T)int T[].lastIndexOf(T)int
-	string.find(string)string string.findAll(string)string[] string.findAll(string,int)string[]
-	url(string)URL isURL(string)bool URL.getScheme()string URL.getHost()string URL.getHostname()string URL.getPort()string
-	URL.getEscapedPath()string URL.getQuery()query
-	quantity(string)Quantity isQuantity(string)bool sign(Quantity)int Quantity.isGreaterThan(Quantity)bool
-	Quantity.isLessThan(Quantity)bool Quantity.compareTo(Quantity)int Quantity.asApproximateFloat()double
-	Quantity.asInteger()int Quantity.isInteger()bool Quantity.add(Quantity)Quantity Quantity.add(int)Quantity
-	Quantity.sub(Quantity)Quantity Quantity.sub(int)Quantity
-	ip(string)IP isIP(string)bool ip.isCanonical(string)bool string(IP)string IP.family()int IP.isUnspecified()bool
-	IP.isLoopback()bool IP.isLinkLocalMulticast()bool IP.isLinkLocalUnicast()bool IP.isGlobalUnicast()bool
-	cidr(string)CIDR isCIDR(string)bool string(CIDR)string CIDR.containsIP(string)bool CIDR.containsIP(IP)bool
-	CIDR.containsCIDR(string)bool CIDR.containsCIDR(CIDR)bool CIDR.ip()IP CIDR.prefixLength()int CIDR.masked()CIDR
-	semver(string)Semver semver(string,bool)Semver isSemver(string)bool isSemver(string,bool)bool Semver.major()int
-	Semver.minor()int Semver.patch()int Semver.isGreaterThan(Semver)bool Semver.isLessThan(Semver)bool Semver.compareTo(Semver)int
-	format.named(string)Format? Format.validate(string)string[]? format.dns1123Label()Format format.dns1123Subdomain()Format
-	format.dns1035Label()Format format.qualifiedName()Format format.dns1123LabelPrefix()Format
-	format.dns1123SubdomainPrefix()Format format.dns1035LabelPrefix()Format format.labelValue()Format format.uri()Format
-	format.uuid()Format format.byte()Format format.date()Format format.datetime()Format`
-
-var signature = regexp.MustCompile(`^(?:([A-Z][\w\[\]]*|string)\.)?([\w.]+)\((.*)\)(.+)$`)
-
-func libraryType(name string) *cel.Type {
-	if elem, ok := strings.CutSuffix(name, "?"); ok {
-		return cel.OptionalType(libraryType(elem))
-	}
-	if elem, ok := strings.CutSuffix(name, "[]"); ok {
-		return cel.ListType(libraryType(elem))
-	}
-	known := map[string]*cel.Type{
-		"bool": cel.BoolType, "int": cel.IntType, "double": cel.DoubleType, "string": cel.StringType,
-		"T": cel.TypeParamType("T"), "query": cel.MapType(cel.StringType, cel.ListType(cel.StringType)),
-	}
-	if t, ok := known[name]; ok {
-		return t
-	}
-	return cel.OpaqueType("kubernetes." + name)
-}
+// An API server adds functions to CEL. The module that defines them is that of the server itself, which stays out of the
+// user's go.mod, so they are declared here. They also run here, on defaults and examples.
 
 var environment = sync.OnceValues(func() (*cel.Env, error) {
-	options := []cel.EnvOption{
-		cel.HomogeneousAggregateLiterals(), cel.CrossTypeNumericComparisons(true), cel.OptionalTypes(),
+	return cel.NewEnv(slices.Concat([]cel.EnvOption{
+		cel.HomogeneousAggregateLiterals(), cel.CrossTypeNumericComparisons(true), cel.OptionalTypes(), cel.DefaultUTCTimeZone(true),
 		cel.ASTValidators(cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals(), cel.ValidateRegexLiterals()),
-		ext.Strings(ext.StringsVersion(2)), ext.Sets(), ext.TwoVarComprehensions(), ext.Lists(ext.ListsVersion(3)),
+		ext.Strings(ext.StringsVersion(2)), ext.Sets(), ext.TwoVarComprehensions(),
 		cel.CostEstimatorOptions(checker.PresenceTestHasCost(false)),
-	}
-	for text := range strings.FieldsSeq(library) {
-		parts, overload := signature.FindStringSubmatch(text), cel.Overload
-		var arguments []*cel.Type
-		for name := range strings.FieldsFuncSeq(parts[1]+","+parts[3], func(r rune) bool { return r == ',' }) {
-			arguments = append(arguments, libraryType(name))
-		}
-		if parts[1] != "" {
-			overload = cel.MemberOverload
-		}
-		options = append(options, cel.Function(parts[2], overload(text, arguments, libraryType(parts[4]))))
-	}
-	return cel.NewEnv(options...)
+	}, listFunctions(), textFunctions(), quantityFunctions(), networkFunctions(), semverFunctions(), formatFunctions())...)
 })
+
+// function declares a Go function under a name, and method does so with its first argument as the receiver. Either may
+// return an error after its result.
+func function[F any](name string, f F) cel.EnvOption {
+	return declare(name, reflect.ValueOf(f), cel.Overload)
+}
+func method[F any](name string, f F) cel.EnvOption {
+	return declare(name, reflect.ValueOf(f), cel.MemberOverload)
+}
+
+func declare(name string, f reflect.Value, overload func(string, []*cel.Type, *cel.Type, ...cel.OverloadOpt) cel.FunctionOpt) cel.EnvOption {
+	var parameters []*cel.Type
+	for in := range f.Type().Ins() {
+		parameters = append(parameters, celType(in))
+	}
+	return cel.Function(name, overload(name+" "+f.Type().String(), parameters, celType(f.Type().Out(0)), cel.FunctionBinding(func(arguments ...ref.Val) ref.Val {
+		in := make([]reflect.Value, len(arguments))
+		for i, argument := range arguments {
+			in[i] = reflect.ValueOf(argument.Value()).Convert(f.Type().In(i))
+		}
+		out := f.Call(in)
+		if err, _ := reflect.TypeAssert[error](out[len(out)-1]); err != nil {
+			return types.WrapErr(err)
+		}
+		return celValue(out[0])
+	})))
+}
+
+// celType returns the type that CEL has for a Go type. A pointer is an optional value.
+func celType(t reflect.Type) *cel.Type {
+	switch t.Kind() {
+	case reflect.Bool:
+		return cel.BoolType
+	case reflect.Int, reflect.Int64:
+		return cel.IntType
+	case reflect.Float64:
+		return cel.DoubleType
+	case reflect.String:
+		return cel.StringType
+	case reflect.Slice:
+		return cel.ListType(celType(t.Elem()))
+	case reflect.Map:
+		return cel.MapType(cel.StringType, celType(t.Elem()))
+	case reflect.Pointer:
+		return cel.OptionalType(celType(t.Elem()))
+	default:
+		return cel.OpaqueType("kubernetes." + t.Name())
+	}
+}
+
+func celValue(v reflect.Value) ref.Val {
+	switch {
+	case v.Kind() == reflect.Struct:
+		return opaque{v}
+	case v.Kind() != reflect.Pointer:
+		return types.DefaultTypeAdapter.NativeToValue(v.Interface())
+	case v.IsNil():
+		return types.OptionalNone
+	default:
+		return types.OptionalOf(celValue(v.Elem()))
+	}
+}
+
+// opaque is a struct, such as a quantity, that a rule can only compare and pass to functions.
+type opaque struct{ value reflect.Value }
+
+func (o opaque) Type() ref.Type { return celType(o.value.Type()) }
+func (o opaque) Value() any     { return o.value.Interface() }
+
+func (o opaque) ConvertToNative(reflect.Type) (any, error) { return o.Value(), nil }
+
+func (o opaque) ConvertToType(to ref.Type) ref.Val {
+	if to == types.TypeType {
+		return celType(o.value.Type())
+	}
+	return types.NoSuchOverloadErr()
+}
+
+func (o opaque) Equal(other ref.Val) ref.Val {
+	switch value := o.Value().(type) {
+	case resource.Quantity:
+		theirs, ok := other.Value().(resource.Quantity)
+		return types.Bool(ok && value.Equal(theirs))
+	case version:
+		theirs, ok := other.Value().(version)
+		return types.Bool(ok && value.compare(theirs) == 0)
+	default:
+		return types.Bool(reflect.DeepEqual(value, other.Value()))
+	}
+}
+
+// succeeds turns a parser into a test.
+func succeeds[T any](parse func(string) (T, error)) func(string) bool {
+	return func(text string) bool {
+		_, err := parse(text)
+		return err == nil
+	}
+}
+
+// ordering declares the three methods that compare two values.
+func ordering[T any](compare func(T, T) int) []cel.EnvOption {
+	return []cel.EnvOption{
+		method("compareTo", compare),
+		method("isGreaterThan", func(a, b T) bool { return compare(a, b) > 0 }),
+		method("isLessThan", func(a, b T) bool { return compare(a, b) < 0 }),
+	}
+}

@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"fmt"
+	"cmp"
 	"strings"
 
 	"github.com/kindgen/kindgen/internal/model"
@@ -9,42 +9,33 @@ import (
 
 // The rules here are made without the compiler, which takes a millisecond for each. A test holds their costs to its own.
 
-const unkeyed = "it is in a list with no keys, whose items have no old value. Write list_keys on the list, or make the whole list immutable."
-
-// Unchanged returns the rule that keeps a field's value as it is.
-func (v View) Unchanged(f *model.Field, p Place) (model.Rule, Cost, string) {
-	if p.Unkeyed {
-		return model.Rule{}, 0, unkeyed
-	}
-	t := v.Type(f)
-	if isRaw(t) {
-		return model.Rule{}, 0, raw
-	}
-	cost, problem := v.priced(2+(v.maxSize(t)+9)/10, t, p)
-	return model.Rule{Text: "self == oldSelf", Message: "cannot be changed once set"}, cost, problem
-}
-
 // Path leads from a struct down through objects to a field.
 type Path []*model.Field
 
+// String returns the path's JSON names, joined by dots.
+func (p Path) String() string {
+	names := make([]string, len(p))
+	for i, f := range p {
+		names[i] = f.JSONName
+	}
+	return strings.Join(names, ".")
+}
+
 // maker makes a rule on a struct, and adds up its cost.
 type maker struct {
-	View
 	rule    model.Rule
 	cost    uint64
 	problem string
 }
 
-// name returns what stands for a path in the rule's text and message.
+// name returns a path as the rule spells it.
 func (m *maker) name(path Path) string {
 	names := make([]string, len(path))
 	for i, f := range path {
-		if names[i] = f.Name; m.problem == "" {
-			m.problem = m.Unseen(f)
-		}
+		names[i], m.problem = Escape(f.JSONName), cmp.Or(m.problem, unseen(f))
+		m.rule.Names = append(m.rule.Names, f.JSONName)
 	}
-	m.rule.Paths = append(m.rule.Paths, names)
-	return fmt.Sprintf("%%[%d]s", len(m.rule.Paths))
+	return strings.Join(names, ".")
 }
 
 // has returns the test that self or oldSelf has the path.
@@ -70,32 +61,15 @@ func (m *maker) done(holder *model.Struct, p Place) (model.Rule, Cost, string) {
 	if m.problem != "" {
 		return model.Rule{}, 0, m.problem
 	}
-	cost, problem := m.priced(m.cost, &model.Type{Form: model.Object, Struct: holder}, p)
+	cost, problem := priced(m.cost, &model.Type{Form: model.Object, Struct: holder}, p)
 	return m.rule, cost, problem
 }
 
 // Kept returns the rule that keeps the first field of a path for as long as it holds the last. A rule on a value does
 // not run when the value, or an object above it, is removed.
-func (v View) Kept(holder *model.Struct, path Path, p Place) (model.Rule, Cost, string) {
-	m := &maker{View: v}
+func Kept(holder *model.Struct, path Path, p Place) (model.Rule, Cost, string) {
+	m := &maker{}
 	m.rule.Text = m.not(m.has("oldSelf", path)) + " || " + m.has("self", path[:1])
-	m.rule.Message = m.name(path) + " cannot be removed once set"
+	m.rule.Message = path.String() + " cannot be removed once set"
 	return m.done(holder, p)
-}
-
-// Spell returns a rule of a struct with the JSON names of its paths in its text and message.
-func Spell(rule model.Rule, s *model.Struct) model.Rule {
-	if rule.Paths == nil {
-		return rule
-	}
-	var escaped, plain []any
-	for _, path := range rule.Paths {
-		names := s.JSONPath(path)
-		plain, rule.Names = append(plain, strings.Join(names, ".")), append(rule.Names, names...)
-		for i, name := range names {
-			names[i] = Escape(name)
-		}
-		escaped = append(escaped, strings.Join(names, "."))
-	}
-	return model.Rule{Text: fmt.Sprintf(rule.Text, escaped...), Message: fmt.Sprintf(rule.Message, plain...), Names: rule.Names}
 }

@@ -7,8 +7,6 @@ import (
 	"github.com/kindgen/kindgen/internal/model"
 )
 
-var plain = View{Name: func(f *model.Field) string { return f.JSONName }, Type: func(f *model.Field) *model.Type { return f.Type }}
-
 // randomPath returns a struct, and a path down through it to a field of any type.
 func randomPath(random *rand.Rand) (*model.Struct, Path) {
 	t := &model.Type{Form: model.Scalars[random.IntN(len(model.Scalars))]}
@@ -35,16 +33,18 @@ func TestMadeRulesCostWhatTheCompilerSays(t *testing.T) {
 		holder, path := randomPath(random)
 		check := func(self *model.Type) func(model.Rule, Cost, string) {
 			return func(rule model.Rule, cost Cost, problem string) {
-				rule = Spell(rule, holder)
-				if _, want, refusal := plain.Check(rule, self, Top); cost != want || problem+refusal != "" {
+				if _, want, refusal := Check(rule, self, Top); cost != want || problem+refusal != "" {
 					t.Fatalf("%s on %s costs %d, and compiled %d. %s %s", rule.Text, self, cost, want, problem, refusal)
 				}
 			}
 		}
-		check(path[0].Type)(plain.Unchanged(path[0], Top))
-		check(&model.Type{Form: model.Object, Struct: holder})(plain.Kept(holder, path, Top))
+		// Unchanged refuses a long list of durations, whose items it must compare one by one.
+		if rule, self, cost, problem := Unchanged(path[0].Type, Top); !path[len(path)-1].Type.Leaf().IsRespelled() {
+			check(self)(rule, cost, problem)
+		}
+		check(&model.Type{Form: model.Object, Struct: holder})(Kept(holder, path, Top))
 		path[len(path)-1].Origin = model.Origin(random.IntN(2))
 		kind, guard := model.RelationKind(random.IntN(4)), path[:random.IntN(len(path))]
-		check(&model.Type{Form: model.Object, Struct: holder})(plain.Related(kind, holder, []Path{path, path[:1], path}[:2+int(kind)%3%2], guard, Top))
+		check(&model.Type{Form: model.Object, Struct: holder})(Related(kind, holder, []Path{path, path[:1], path}[:2+int(kind)%3%2], guard, Top))
 	}
 }

@@ -18,11 +18,11 @@ func (m *maker) isSet(path Path) string {
 
 // Related returns the rule for a relation between fields below a struct. ConflictsWith and RequiredWith take two.
 // If there is a guard, the rule holds only where that object is there.
-func (v View) Related(kind model.RelationKind, holder *model.Struct, paths []Path, guard Path, p Place) (model.Rule, Cost, string) {
-	m := &maker{View: v}
+func Related(kind model.RelationKind, holder *model.Struct, paths []Path, guard Path, p Place) (model.Rule, Cost, string) {
+	m := &maker{}
 	var tests, names []string
 	for _, path := range paths {
-		tests, names = append(tests, m.isSet(path)), append(names, m.name(path))
+		tests, names = append(tests, m.isSet(path)), append(names, path.String())
 	}
 	switch kind {
 	case model.ConflictsWith:

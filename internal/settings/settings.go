@@ -49,7 +49,8 @@ type Settings struct {
 	// Frozen forbids refreshing a schema, and Observe is shown the API once it is laid out. The command line sets them.
 	Frozen  bool
 	Observe func([]*model.Package)
-	// Detailed makes a run stop there, and says which resources of a provider need their fields.
+	// Detailed makes a run stop there, and says which resources need their fields. Those in the same group get theirs too,
+	// since they can want the same Go names.
 	Detailed func(resource string) bool
 	// Cache, which the command line sets too, takes out of a result the files that are on disk already.
 	Cache *cache.Cache

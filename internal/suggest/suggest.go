@@ -2,6 +2,7 @@
 package suggest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,7 +28,8 @@ type finder struct {
 	clues map[*model.Field][2]string
 }
 
-func (w *finder) walk(s *model.Struct, above []string, inSpec, ruled bool) {
+// walk visits the fields of s. spec is the struct that stands for it in spec, which is empty if none does.
+func (w *finder) walk(s, spec *model.Struct, above []string, ruled bool) {
 	for _, f := range s.Fields {
 		u := use{path: append(slices.Clip(above), f.Name)}
 		clues, known := w.clues[f]
@@ -38,8 +40,10 @@ func (w *finder) walk(s *model.Struct, above []string, inSpec, ruled bool) {
 			w.clues[f] = clues
 		}
 		// A rule or a default was written for the type that the field has now.
-		ruled := ruled || f.Default != nil || f.Rules != nil || slices.ContainsFunc(s.Rules, func(r model.Rule) bool { return r.Paths == nil || isNamed(r, f) })
-		if clues[0] != "" && inSpec && f.Settable && !f.Secret && f.Default == nil {
+		inSpec := cmp.Or(spec.Field(f.Name), &model.Field{Type: &model.Type{}})
+		ruled := ruled || inSpec.Default != nil || len(inSpec.Rules) > 0 ||
+			slices.ContainsFunc(spec.Rules, func(r model.Rule) bool { return slices.Contains(r.Names, f.JSONName) })
+		if clues[0] != "" && inSpec.Settable && !f.Secret && inSpec.Default == nil {
 			u.hints = append(u.hints, clues[0])
 		}
 		if trace := w.Traces[fieldpath.Label(u.path)]; clues[1] != "" && !f.Secret && !ruled && (trace == nil || !trace.Retyped) {
@@ -47,13 +51,9 @@ func (w *finder) walk(s *model.Struct, above []string, inSpec, ruled bool) {
 		}
 		w.uses = append(w.uses, u)
 		if held := f.Type.Leaf().Struct; held != nil && f.Type.Leaf().GoType == nil {
-			w.walk(held, u.path, inSpec && f.Settable, ruled)
+			w.walk(held, cmp.Or(inSpec.SourceStruct(), &model.Struct{}), u.path, ruled)
 		}
 	}
-}
-
-func isNamed(rule model.Rule, f *model.Field) bool {
-	return slices.ContainsFunc(rule.Paths, func(path []string) bool { return path[0] == f.Name })
 }
 
 // blocks returns the field blocks of a resource. Many fields of one name that all get the same hints get a pattern.
@@ -84,12 +84,13 @@ func (w *finder) blocks() (lines []string) {
 }
 
 // Hints returns resource blocks to paste at the end of gen.hcl, and the number of hints in them.
-func Hints(resources []*model.Resource) (text []byte, count int) {
+func Hints(kinds []*model.Kind) (text []byte, count int) {
 	var blocks []string
-	for _, r := range resources {
+	for _, k := range kinds {
+		r := k.Resource
 		w := &finder{Resource: r, clues: map[*model.Field][2]string{}}
 		if r.Published == nil && !strings.ContainsAny(r.Name, "*?[{") {
-			w.walk(r.Body, nil, true, false)
+			w.walk(r.Body, k.Parameters().Type.Struct, nil, false)
 		}
 		if lines := w.blocks(); len(lines) > 0 {
 			blocks, count = append(blocks, fmt.Sprintf("resource %s {\n%s}\n", diag.Quote(r.Name), strings.Join(lines, ""))), count+len(lines)

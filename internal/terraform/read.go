@@ -21,8 +21,6 @@ const howToDump = "Write it with: terraform providers schema -json > "
 
 // Schema is one provider's part of a schema file.
 type Schema struct {
-	// Detailed, if set, says which resources to decode. The others are sketches.
-	Detailed func(name string) bool
 	// Managed makes the resources those of a Crossplane provider.
 	Managed bool
 
@@ -58,13 +56,23 @@ func Open(p *settings.Provider, fresh Refreshed) (*Schema, hcl.Diagnostics) {
 // Names returns the types of all resources, sorted.
 func (s *Schema) Names() []string { return slices.Sorted(maps.Keys(s.resources)) }
 
+// Sketches returns the named resources without their fields, which take most of the time to decode.
+func (s *Schema) Sketches(names []string) (sketches []*model.Resource) {
+	for _, name := range names {
+		r, _ := s.resource(name, json.RawMessage("{}")) // that is a valid schema
+		r.Sketch = true
+		sketches = append(sketches, r)
+	}
+	return sketches
+}
+
 // Resources decodes the named resources, leaving out those that it reports.
 func (s *Schema) Resources(ctx context.Context, names []string) ([]*model.Resource, hcl.Diagnostics) {
 	resources := make([]*model.Resource, len(names))
 	errs := make([]error, len(names))
 	var diags diag.List
 	if err := jobs.Each(ctx, len(names), func(i int) error {
-		resources[i], errs[i] = s.resource(names[i])
+		resources[i], errs[i] = s.resource(names[i], s.resources[names[i]])
 		return nil
 	}); err != nil {
 		diags.Errorf(nil, "Stopped", "%v.", err)
@@ -78,11 +86,7 @@ func (s *Schema) Resources(ctx context.Context, names []string) ([]*model.Resour
 	return slices.DeleteFunc(resources, func(r *model.Resource) bool { return r == nil }), diags.All
 }
 
-func (s *Schema) resource(name string) (*model.Resource, error) {
-	raw, sketch := s.resources[name], s.Detailed != nil && !s.Detailed(name)
-	if sketch {
-		raw = json.RawMessage("{}")
-	}
+func (s *Schema) resource(name string, raw json.RawMessage) (*model.Resource, error) {
 	schema, err := decode(raw)
 	if err != nil {
 		return nil, err
@@ -109,7 +113,6 @@ func (s *Schema) resource(name string) (*model.Resource, error) {
 	}
 	return &model.Resource{
 		Managed:          managed,
-		Sketch:           sketch,
 		HasFacts:         s.facts != nil,
 		Name:             name,
 		Description:      schema.Block.Description,

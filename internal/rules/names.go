@@ -1,7 +1,9 @@
-// Package rules makes and checks the CEL rules of a CRD, by the types and the cost limits of an API server.
+// Package rules makes and checks the CEL rules of a CRD, by the types and the cost limits of an API server. It works on
+// the structs of spec as they are laid out, with their final names.
 package rules
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,18 +11,12 @@ import (
 	"github.com/kindgen/kindgen/internal/model"
 )
 
-// View shows the fields of a resource as spec will have them.
-type View struct {
-	// Name returns a field's JSON name, and Type its type, which for a secret is that of its references.
-	Name func(*model.Field) string
-	Type func(*model.Field) *model.Type
-}
-
 var (
 	keywords = strings.Fields(`true false null in as break const continue else for function if import let loop package
 		namespace return var void while`)
 	nameable = regexp.MustCompile(`^[A-Za-z_-][A-Za-z0-9_-]*$`)
 	escaper  = strings.NewReplacer("__", "__underscores__", "-", "__dash__")
+	escape   = regexp.MustCompile(`__[a-z]+__`)
 )
 
 // Escape returns a JSON name as a rule spells it, or nothing if no rule can.
@@ -35,17 +31,32 @@ func Escape(name string) string {
 	}
 }
 
+// member returns the field that a rule calls name, or nil. A server also takes a keyword as it is.
+func member(s *model.Struct, name string) *model.Field {
+	plain := escape.ReplaceAllStringFunc(name, func(escaped string) string {
+		word := strings.Trim(escaped, "_")
+		return cmp.Or(map[string]string{"underscores": "__", "dash": "-"}[word], word)
+	})
+	if s == nil || Escape(plain) != name && !slices.Contains(keywords, name) {
+		return nil
+	}
+	if f := s.JSONField(plain); f != nil && !isRaw(f.Type) {
+		return f
+	}
+	return nil
+}
+
 const raw = "a rule cannot see raw JSON. Give it a type, such as type = object."
 
 // isRaw reports whether t is JSON of any type, or a collection of that, which rules cannot see.
 func isRaw(t *model.Type) bool { return t.Leaf().Form == model.Any }
 
-// Unseen says why a rule cannot name the field, or returns nothing.
-func (v View) Unseen(f *model.Field) string {
+// unseen says why a rule cannot name the field, or returns nothing.
+func unseen(f *model.Field) string {
 	switch {
-	case isRaw(v.Type(f)):
+	case isRaw(f.Type):
 		return raw
-	case Escape(v.Name(f)) == "":
+	case Escape(f.JSONName) == "":
 		return "a rule cannot spell its name. Give it a name that starts with a letter."
 	default:
 		return ""

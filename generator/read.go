@@ -1,0 +1,136 @@
+package generator
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/kindgen/kindgen/internal/crdin"
+	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/hints"
+	"github.com/kindgen/kindgen/internal/lock"
+	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/naming"
+	"github.com/kindgen/kindgen/internal/settings"
+	"github.com/kindgen/kindgen/internal/terraform"
+)
+
+// sources is what the source blocks of a config select.
+type sources struct {
+	resources []*model.Resource
+	// known names every resource, selected or not. It is nil if a source could not be read whole.
+	known []string
+	// blocks holds what each block that could be read has and selects.
+	blocks []selection
+}
+
+// selection is one provider or crds block.
+type selection struct {
+	settings.Selection
+	at              hcl.Range
+	names, selected []string
+	// schema is set for a provider block.
+	schema    *terraform.Schema
+	resources []*model.Resource
+}
+
+// read is the first stage. It returns the selected resources of every source, as the source describes them.
+func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed, diags *diag.List) sources {
+	all, whole := sources{known: []string{}}, !s.Partial
+	ok := func(problems hcl.Diagnostics) bool {
+		diags.Add(problems)
+		whole = whole && !problems.HasErrors()
+		return !problems.HasErrors()
+	}
+	choose := func(at hcl.Range, lists settings.Selection, names []string) selection {
+		selected, problems := hints.Select(names, lists)
+		diags.Add(problems)
+		return selection{Selection: lists, at: at, names: names, selected: selected}
+	}
+	for _, block := range s.Providers {
+		if schemas.Failed[block.Schema.Abs] {
+			whole = false
+		} else if schema, problems := terraform.Open(block, schemas); ok(problems) {
+			schema.Managed = s.Crossplane != nil
+			b := choose(block.Name.Range, block.Selection, schema.Names())
+			b.schema, b.resources = schema, schema.Sketches(b.selected)
+			all.blocks = append(all.blocks, b)
+		}
+	}
+	reader := &crdin.Reader{Config: s.Path}
+	for _, block := range s.CRDSources {
+		if crds, problems := reader.Open(ctx, block); ok(problems) {
+			b := choose(block.Name.Range, block.Selection, crds.Names())
+			b.resources, problems = crds.Resources(ctx, b.selected)
+			ok(problems)
+			all.blocks = append(all.blocks, b)
+		}
+	}
+	needsFields := detailed(s, all.blocks)
+	for _, b := range all.blocks {
+		var names []string
+		for _, r := range b.resources {
+			if r.Sketch && needsFields(r) {
+				names = append(names, r.Name)
+			} else {
+				all.resources = append(all.resources, r)
+			}
+		}
+		if b.schema != nil {
+			decoded, problems := b.schema.Resources(ctx, names)
+			ok(problems)
+			all.resources = append(all.resources, decoded...)
+		}
+		all.known = append(all.known, b.names...)
+	}
+	if !whole {
+		all.known = nil
+	}
+	return all
+}
+
+// detailed returns the test for the resources whose fields a run needs: all, or else those in the groups that it asks about.
+func detailed(s *settings.Settings, blocks []selection) func(*model.Resource) bool {
+	if s.Detailed == nil {
+		return func(*model.Resource) bool { return true }
+	}
+	groupOf := func(r *model.Resource) string {
+		hinted := *r
+		hinted.GivenGroup = hints.GivenGroup(r.Name, s.Resources)
+		return naming.GroupOf(&hinted)
+	}
+	groups := map[string]bool{}
+	for _, b := range blocks {
+		for _, r := range b.resources {
+			if s.Detailed(r.Name) {
+				groups[groupOf(r)] = true
+			}
+		}
+	}
+	return func(r *model.Resource) bool { return groups[groupOf(r)] }
+}
+
+// refuseEmpty reports a selection that is most likely a typing mistake, and would wipe the output and its record in the
+// lock: one that is empty, or in which a block has lost all that it had to an include pattern that matches nothing.
+func (all sources) refuseEmpty(old *lock.Lock, diags *diag.List) {
+	if all.known == nil || diags.All.HasErrors() {
+		return
+	}
+	lost := map[string]bool{}
+	for key := range old.Resources {
+		name, _, _ := strings.Cut(key.Name, "/")
+		lost[name] = true
+	}
+	for _, r := range all.resources {
+		delete(lost, r.Name)
+	}
+	for _, b := range all.blocks {
+		misspelt := slices.ContainsFunc(b.Include, func(g settings.Glob) bool { return !slices.ContainsFunc(b.names, g.Matches) })
+		if len(all.resources) == 0 || len(b.selected) == 0 && misspelt && slices.ContainsFunc(b.names, func(name string) bool { return lost[name] }) {
+			diags.Errorf(&b.at, "Nothing selected", "This block selects none of its source's %d resources, so all that was generated from it would be removed, and its names with it. "+
+				"Correct include and exclude, or remove the block.", len(b.names))
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package model
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// use is a struct, and the first JSON path at which a kind has it.
+type use struct {
+	*Struct
+	path string
+}
+
+// MergeDeclarations replaces each of the kinds' Structs by one that fits every use of its Go type. Uses differ when
+// gen.lock keeps them one type after the source has changed one of them, or when rules fit at only some. The CRD has
+// what is true of each use; the declaration has all their members, and the markers that they have in common.
+func (p *Package) MergeDeclarations() {
+	uses, seen := map[string][]use{}, map[*Struct]bool{}
+	var visit func(s *Struct, path string)
+	visit = func(s *Struct, path string) {
+		seen[s], uses[s.Name] = true, append(uses[s.Name], use{s, path})
+		for _, f := range s.Fields {
+			if leaf := f.Type.Leaf(); leaf.Struct != nil && leaf.GoType == nil && !seen[leaf.Struct] {
+				visit(leaf.Struct, path+"."+f.JSONName)
+			}
+		}
+	}
+	for _, k := range p.Kinds {
+		visit(k.Root, k.Name)
+	}
+	for _, k := range p.Kinds {
+		for i, s := range k.Structs {
+			k.Structs[i] = merge(uses[s.Name])
+		}
+	}
+}
+
+func merge(uses []use) *Struct {
+	if len(uses) == 1 {
+		return uses[0].Struct
+	}
+	merged := &Struct{Decl: uses[0].Decl, Open: uses[0].Open, Rules: uses[0].Rules}
+	type member struct {
+		*Field
+		uses int
+		path string
+	}
+	members := map[string]*member{}
+	for _, u := range uses {
+		merged.Rules = commonRules(merged.Rules, u.Rules)
+		for _, f := range u.Fields {
+			if members[f.GoName] == nil {
+				members[f.GoName] = &member{Field: new(*f), path: u.path}
+				merged.Fields = append(merged.Fields, members[f.GoName].Field)
+			}
+			members[f.GoName].uses++
+			members[f.GoName].keepCommon(f)
+		}
+	}
+	for _, m := range members {
+		if m.uses < len(uses) {
+			m.Required, m.Default = false, nil
+			m.Description = strings.TrimLeft(m.Description+"\n\n", "\n") +
+				"Only some uses of this type have this field, such as " + m.path + ". At the others a server drops it."
+		}
+	}
+	// The source's fields are sorted, and those that kindgen adds follow them.
+	slices.SortStableFunc(merged.Fields, func(a, b *Field) int {
+		return cmp.Or(cmp.Compare(strings.Count(a.Name, AddedMark), strings.Count(b.Name, AddedMark)), strings.Compare(a.Name, b.Name))
+	})
+	return merged
+}
+
+// AddedMark starts the Name of a field that kindgen adds among the source's. No source's name has this character.
+const AddedMark = "\x00"
+
+// keepCommon takes from f what another use of its Go field does not have.
+func (f *Field) keepCommon(other *Field) {
+	f.Required, f.Deprecated = f.Required && other.Required, f.Deprecated && other.Deprecated
+	f.Description, f.Rules = cmp.Or(f.Description, other.Description), commonRules(f.Rules, other.Rules)
+	if !reflect.DeepEqual(f.Default, other.Default) {
+		f.Default = nil
+	}
+	f.Type = commonType(f.Type, other.Type)
+}
+
+func commonType(a, b *Type) *Type {
+	t := *a
+	if t.MinItems = min(a.MinItems, b.MinItems); !reflect.DeepEqual(a.MaxItems, b.MaxItems) {
+		t.MaxItems = nil
+	}
+	if !a.Limits.Equal(b.Limits) {
+		t.Limits = t.Form.Limits()
+	}
+	if t.IsSequence() && (a.Form != b.Form || !slices.Equal(a.Keys, b.Keys)) {
+		t.Form, t.Keys = List, nil
+	}
+	if t.Elem != nil {
+		t.Elem = commonType(a.Elem, b.Elem)
+	}
+	return &t
+}
+
+func commonRules(a, b []Rule) []Rule {
+	return slices.DeleteFunc(slices.Clone(a), func(rule Rule) bool {
+		return !slices.ContainsFunc(b, func(other Rule) bool { return other.Text == rule.Text })
+	})
+}

@@ -1,0 +1,87 @@
+package naming
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A type's name may list so many names of fields. A list of over so many characters is for want of anything better.
+const (
+	mostListed = 3
+	longList   = 32
+)
+
+// wishes returns the names that a type would like, the best first, each as the words after its kind's name. A type
+// that one field has is named after that field, and then after more and more of its path. One that fields of several
+// names have is named so that the name is true of each.
+func (t *goType) wishes() (all [][]string) {
+	common, own := t.labels()
+	if common != "" && !slices.EqualFunc(Words(common), Words(own), strings.EqualFold) {
+		all = append(all, []string{common})
+	}
+	segments := []string{own}
+	all = append(all, segments)
+	for i, above := len(t.path)-2, t.above; i >= 0; i-- {
+		segment := t.path[i]
+		if above != nil && above.fieldNames[segment] {
+			segment = cmp.Or(above.labels())
+		}
+		if above != nil {
+			above = above.above
+		}
+		segments = append([]string{segment}, segments...)
+		all = append(all, segments)
+	}
+	return all
+}
+
+// labels returns the words that the names of all the type's fields have in common, if they have several names, and
+// words that tell it from any other type.
+func (t *goType) labels() (common, own string) {
+	names := slices.Sorted(maps.Keys(t.fieldNames))
+	own, list := t.path[len(t.path)-1], strings.Join(names, " or ")
+	if len(names) == 1 {
+		return "", own
+	}
+	// The name of a field elsewhere misleads little, and that of a field beside it a lot.
+	beside := t.above.uses[t]
+	switch common = commonWords(names); {
+	case len(names) <= mostListed && (len(list) <= longList || beside > 1):
+		return common, list
+	case beside == 1:
+		return common, own
+	case t.leaf.Enum == nil && len(t.leaf.Members()) == 0:
+		return common, "empty"
+	}
+	parts := []string{"shared"}
+	if t.leaf.Enum != nil {
+		parts = append(parts, t.leaf.Enum.Values...)
+	}
+	for _, f := range t.leaf.Members() {
+		parts = append(parts, f.Name)
+	}
+	return common, strings.Join(parts[:min(len(parts), mostListed)], " ")
+}
+
+// commonWords returns the words that all the names end in, as "rule" for ingress_rule and egress_rule, or else those
+// that they start with. A number, or a word as short as "ref", says too little to be a name.
+func commonWords(names []string) string {
+	end, start := Words(names[0]), Words(names[0])
+	for _, name := range names[1:] {
+		words := Words(name)
+		for len(end) > len(words) || !slices.EqualFunc(end, words[len(words)-len(end):], strings.EqualFold) {
+			end = end[1:]
+		}
+		for len(start) > len(words) || !slices.EqualFunc(start, words[:len(start)], strings.EqualFold) {
+			start = start[:len(start)-1]
+		}
+	}
+	for _, words := range [][]string{end, start} {
+		if text := strings.Join(words, " "); len(text) > 3 && !isDigit(text[0]) {
+			return text
+		}
+	}
+	return ""
+}
