@@ -66,6 +66,9 @@ func (b body) validations() (all []*model.Given[model.Rule]) {
 		case v.Attributes["message"] == nil && strings.ContainsAny(text, "\r\n"):
 			b.d.Errorf(&block.DefRange, "Missing required argument", "A server wants a message with a rule of several lines. Write one.")
 		case rule != nil:
+			if name := rules.NewestFunction(text); name != "" {
+				b.d.Warnf(&rule.Range, "Rule needs Kubernetes 1.35", "An older server refuses a CRD with a rule that calls %s. For such a server, write the rule without it.", name)
+			}
 			all = append(all, &model.Given[model.Rule]{Range: rule.Range, Value: model.Rule{Text: strings.ReplaceAll(text, "\r\n", "\n"), Message: message.Or("")}})
 		}
 	}

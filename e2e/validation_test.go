@@ -224,12 +224,43 @@ func TestServerTakesTheRulesThatKindgenTakes(t *testing.T) {
 		"self.modes.all(k, k.startsWith('a'))", "self.modes.all(k, self.modes[k] != '')", "self.modes.all(k, v, v.contains(k))",
 		"self.route.all(r, has(r.zone))", "self.route.exists_one(r, has(r.zone))", "self.route.all(a, self.route.exists_one(b, a == b))",
 		"sets.contains(self.codes, [1.0])", "self.name.isSorted()", "duration(self.name) > duration('1d')",
+		"self.namespace != ''", "self.name.find('(') == ''", "self.name.findAll('[', 1).size() < 2", "int('a') > 0", "self.route.isSorted()", "self.tags.sum() == ''",
+		"quantity(self.name) == quantity('1')", "semver(self.name) == semver('1.0.0')", "self.name.charAt(0) != 'a'", "self.name.reverse() != ''",
 	} {
 		p := New(t, provider("acme", "schema.json", "rules")+crdsOnly, service)
 		verdicts[agree(p, unchecked(p, rule, ""), fmt.Sprintf("validation { rule = %q }", rule))]++
 	}
 	if verdicts[true] < 15 || verdicts[false] < 15 {
 		t.Errorf("the rules are one-sided: %v", verdicts)
+	}
+}
+
+func TestServerTakesTheDefaultsThatKindgenTakes(t *testing.T) {
+	verdicts := map[bool]int{}
+	for rule, values := range map[string]string{
+		"int(self) > 0":                          "1 0 abc",
+		"10 / int(self) > 0":                     "1 0",
+		"self.find('[0-9]+') == '12'":            "a12b3 a3b12",
+		"self.findAll('[0-9]', 2) == ['1', '2']": "1a2b3 1",
+		"'a'.find(self) == 'a'":                  "a (",
+		"[size(self), 2, 3].isSorted() && [size(self), 2].sum() > 3 && [size(self), 5].min() < 3 && [1, 2, 1].lastIndexOf(1) == 2":                         "a ab abc",
+		"url(self).getScheme() == 'https' && url(self).getPort() == '1' && url(self).getHostname() == 'a' && url(self).getQuery()['k'][0] == 'v'":          "https://a:1/?k=v http://a:1/?k=v https://a:1 a",
+		"isIP(self) && ip(self).family() == 6 && ip.isCanonical(self) && !ip(self).isLoopback() && string(ip(self)) == self":                               "fe80::1 FE80::1 ::1 ::ffff:1.2.3.4 fe80::1%a 1.2.3.4",
+		"cidr('10.0.0.0/8').containsCIDR(self) && cidr(self).masked() == cidr(self) && cidr(self).containsIP('10.1.0.1') && cidr(self).prefixLength() > 8": "10.1.0.0/16 10.1.0.1/16 10.0.0.0/7 10.1.0.0",
+		"quantity(self).add(1).sub(quantity('1')) == quantity('1Ki') && quantity(self).asInteger() > 0 && !quantity(self).isLessThan(quantity('1'))":       "1024 1k 1K",
+		"semver(self).isGreaterThan(semver('1.2.3-rc.1')) && semver(self).minor() == 2":                                                                    "1.2.3 1.2.3-a v1.2.3 1.2 1.02.3 1.2.3+b",
+		"isSemver(self, true) && semver(self, true) == semver('1.2.0')":                                                                                    "v1.2 01.02.00 1.2-a 1",
+		"!format.dns1123LabelPrefix().validate(self).hasValue()":                                                                                           "a- A a.b",
+		"!format.uri().validate(self).hasValue() || !format.date().validate(self).hasValue() || format.named(self).hasValue()":                             "/a 2031-02-28 2031-02-30 uuid a",
+	} {
+		for value := range strings.FieldsSeq(values) {
+			hints := fmt.Sprintf("field \"name\" {\nmax_length = 30\ndefault = %q\n}\n", value)
+			p := New(t, provider("acme", "schema.json", "rules")+crdsOnly+"resource \"*\" {\n"+hints+"}\n", service)
+			verdicts[agree(p, unchecked(p, rule, "name"), fmt.Sprintf("field \"name\" {\nvalidation { rule = %q }\n}", rule))]++
+		}
+	}
+	if verdicts[true] < 15 || verdicts[false] < 15 {
+		t.Errorf("the defaults are one-sided: %v", verdicts)
 	}
 }
 

@@ -226,3 +226,13 @@ func TestCRDFiles(t *testing.T) {
 	}
 	New(t, `crds "in" { files = ["nope.yaml"] }`, "").Refuse("nope.yaml does not exist")
 }
+
+func TestNullBesideADefault(t *testing.T) {
+	crds := strings.Replace(pump, "port: {type: string}", "port: {type: string, nullable: true, default: a}", 1)
+	Contains(t, withCRDs(t, "", crds).Generate(), "Warning: Null becomes the default", `field "spec.pipes.port" { required = true }`)
+	for hint, want := range map[string]string{"true": "Port *string `json:\"port\"`", "false": "Port *string `json:\"port,omitempty\"`"} {
+		p := withCRDs(t, resourceBlock("pumps.acme.example.com", "spec.pipes.port: required = "+hint), crds)
+		p.Generate("--strict")
+		Contains(t, p.Read("apis/acme/v1/pump_types.go"), want)
+	}
+}

@@ -1,6 +1,7 @@
 package generator_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -71,6 +72,51 @@ func TestCrossplaneRenamesNothingThatWantsItsNames(t *testing.T) {
 		p.Kind("acme_a").ExpectGo(map[string]string{"<initParameters": "InitParameters *AInitParameters", "spec.initProvider": "InitProvider AInitParametersX"})
 		if kinds := p.Kinds(); len(kinds) != 4 {
 			t.Errorf("with a lock %t, there are %d kinds", locked, len(kinds))
+		}
+	}
+}
+
+func TestWhatIsNewYieldsToCrossplanesNames(t *testing.T) {
+	old := []Member{Attr("id", "string", "computed"), Attr("peer", "string", "optional"), Block("node", "single", 0, 0, Attr("size", "number", "optional"))}
+	added := []Member{Attr("peer_ref", "bool", "optional"), Block("node_init_parameters", "single", 0, 0), Block("init_parameters", "single", 0, 0, old[1])}
+	config := Provider() + crossplane + resourceBlock("acme_pool", `peer: reference = { resource = "acme_pool" }`)
+	p := New(t, config, Schema(Resource("acme_pool", old...)))
+	p.Generate()
+	p.Write("schema.json", Schema(Resource("acme_pool", slices.Concat(old, added)...)))
+	p.Generate()
+	p.Kind("acme_pool").ExpectGo(map[string]string{
+		"spec.initProvider": "InitProvider PoolInitParameters", "spec.initProvider.node": "Node *PoolNodeInitParameters",
+		"<peerRef": "PeerRef *corev2.NamespacedReference", "<peerRef_2": "PeerRef_2 *bool",
+	})
+	// With no lock the source's field is there first.
+	New(t, config, p.Read("schema.json")).Refuse("a field beside it is called peerRef")
+
+	// A name that had to yield stays when its rival goes.
+	p = New(t, Provider()+crossplane, p.Read("schema.json"))
+	p.Generate()
+	p.Write("schema.json", Schema(Resource("acme_pool", old...)))
+	p.Generate()
+	p.Kind("acme_pool").ExpectGo(map[string]string{"spec.initProvider": "InitProvider PoolInitParametersX", "spec.initProvider.node": "Node *PoolNodeInitParametersX"})
+}
+
+func TestColumnsOfAManagedResource(t *testing.T) {
+	p := New(t, Provider()+crossplane+resourceBlock("acme_thing", "state: column = true"), thing)
+	p.Generate()
+	var got []string
+	for _, c := range p.Kind("acme_thing").CRD.Spec.Versions[0].AdditionalPrinterColumns {
+		got = append(got, c.Name)
+	}
+	if want := "SYNCED READY EXTERNAL-NAME STATE AGE"; strings.Join(got, " ") != want {
+		t.Errorf("the columns are %q, want %s", got, want)
+	}
+}
+
+func TestAnotherProjectsCRDInThePackage(t *testing.T) {
+	for folder, want := range map[string]int{"package/crds": 1, "package": 1, "packages": 0} {
+		p := New(t, Provider()+"crossplane {}\ncrds \"in\" { files = [\"in.yaml\"] }\noutput {\ngenerators = [\"deepcopy\", \"crds\"]\ncrds = \""+folder+"\"\n}\n", thing)
+		p.Write("in.yaml", pump)
+		if warnings := p.Generate(); strings.Count(warnings, "CRD in the package") != want || strings.Count(warnings, "pumps.acme.example.com") != want {
+			t.Errorf("in %s: %s", folder, warnings)
 		}
 	}
 }

@@ -209,3 +209,30 @@ func TestBadLocks(t *testing.T) {
 		p.Refuse("gen.lock "+strings.TrimPrefix(want, "is not a line of a lock"), want)
 	}
 }
+
+func TestUsesOfOneTypeKeepTheirOwnSchemas(t *testing.T) {
+	rate := Attr("rate", "number", "required").Described("Litres.")
+	schema := func(outlet ...Member) string {
+		return Schema(Resource("acme_pump", Block("inlet", "list", 0, 0, Block("flow", "map", 0, 0, rate)), Block("outlet", "list", 0, 0, Block("flow", "map", 0, 0, outlet...))))
+	}
+	p := New(t, typesOnly+Provider(), schema(rate))
+	p.Generate()
+	p.Write("schema.json", schema(Attr("rate", "number", "optional deprecated").Described("Gallons."), Attr("valve", "bool", "optional")))
+	p.Generate("--strict")
+	k := p.Kind("acme_pump")
+	k.Expect(map[string]string{
+		"<outlet": "Outlet []PumpInletOrOutlet list(object)", "<inlet.flow.rate": "Rate *float64 number required", "<outlet.flow.rate": "Rate *float64 number",
+		"<outlet.flow.valve": "Valve *bool boolean", "<inlet.flow.valve": "Valve *bool", ">inlet.flow.valve": "Valve *bool",
+	})
+	for path, want := range map[string]string{"<inlet": "Litres.", ">inlet": "Litres.", "<outlet": "Gallons.", ">outlet": "Gallons."} {
+		if _, s, _ := k.At(path + ".flow.rate"); !strings.HasPrefix(s.Description, want) {
+			t.Errorf("%s has the description %q", path, s.Description)
+		}
+	}
+	Contains(t, p.Read("apis/acme/v1alpha1/pump_types.go"), "Only some uses of this type have this field, such as Pump.spec.forProvider.outlet.flow.")
+
+	// Two names part the uses.
+	p.Write("gen.hcl", p.Read("gen.hcl")+resourceBlock("acme_pump", "inlet.flow: type_name = \"In\"\noutlet.flow: type_name = \"Out\""))
+	p.Generate()
+	p.Kind("acme_pump").Expect(map[string]string{"<outlet.flow.valve": "Valve *bool boolean", "<inlet.flow.valve": ""})
+}

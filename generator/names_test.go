@@ -194,3 +194,25 @@ func TestWarningsGiveOverridesThatWork(t *testing.T) {
 		t.Errorf("the overrides changed %q", changes)
 	}
 }
+
+func TestASharedTypeIsNotNamedAfterOneOfItsUses(t *testing.T) {
+	for uses, want := range map[string]string{
+		"requests limits": "ALimitsOrRequests", "ingress_rule egress_rule": "ARule", "peer backup_peer": "APeer", "zone_1 zone_2": "AZone",
+		"north south east west": "ASharedCPUMemory", "requests deep.limits": "ALimitsOrRequests", "deep.requests deep.limits": "ALimitsOrRequests",
+	} {
+		var top, deep []Member
+		for use := range strings.FieldsSeq(uses) {
+			name, isDeep := strings.CutPrefix(use, "deep.")
+			block := Block(name, "list", 0, 0, Attr("cpu", "string", "optional"), Attr("memory", "string", "optional"))
+			if isDeep {
+				deep = append(deep, block)
+			} else {
+				top = append(top, block)
+			}
+		}
+		p := New(t, typesOnly+Provider(), Schema(Resource("acme_a", append(top, Block("deep", "map", 0, 0, deep...))...)))
+		p.Generate("--strict")
+		Contains(t, p.Read("apis/acme/v1alpha1/a_types.go"), "type "+want+" struct", "type "+want+"Observation struct")
+		Contains(t, p.Run("--strict").Stdout, " 0 files written")
+	}
+}

@@ -25,6 +25,9 @@ func TestConstraintsAreInSpecAlone(t *testing.T) {
 		{"rule: default = [{ port = { number = 1 } }]\nrule.port.number: name = \"n\"", "rule", `"default":[{"port":{"n":1}}]`},
 		{"rule: list_keys = [\"weight\"]\nrule.weight: name = \"w\"", "rule", `"x-kubernetes-list-map-keys":["w"]`},
 		{`rule: list_keys = ["weight"]`, "rule", `"required":["weight"]`},
+		{`text: type = duration; enum = ["90s", "1m30s", "5m"]; default = "5m"`, "text", `"default":"5m0s"`},
+		{`labels: type = quantity; enum = ["1024Mi", 1000]`, "labels", `"enum":["1024Mi",1000,"1Gi","1k"]`},
+		{"origin: default = { host = \"2031-03-01T14:00:00.5+02:00\" }\norigin.host: type = time", "origin", `"default":{"host":"2031-03-01T12:00:00Z"}`},
 		{`token: immutable = true`, "tokenSecretRef", unchanged},
 		{`login.user: immutable = true`, "login", `{"rule":"!has(oldSelf.user) || has(self.user)","message":"user cannot be removed once set"}`},
 		{"text: " + validation("self != 'a'"), "text", `[{"rule":"self != 'a'"}]`},
@@ -62,21 +65,30 @@ func TestConstraintsKeepEqualSubtreesApart(t *testing.T) {
 
 func TestConstraintsThatAServerWouldRefuse(t *testing.T) {
 	for hints, want := range map[string]string{
-		`text: enum = ["a"]; default = "b"`:                                          "not in the enum",
-		`text: enum = [1]`:                                                           "the value 1 is not of the type string",
-		`text: enum = []`:                                                            "one or more",
-		`origin: enum = ["a"]`:                                                       "only a scalar",
-		`token: enum = ["a"]`:                                                        "in a Secret",
-		`state: enum = ["a"]`:                                                        "only in status",
-		`text: pattern = "(?=a)"`:                                                    "Go's regular expressions",
-		`text: pattern = "^a"; default = "b"`:                                        "does not match",
-		`text: type = duration; default = "1d"`:                                      "is not a duration",
-		`text: min_length = 3; max_length = 2`:                                       "its min_length is 3",
-		`text: max_length = 1; default = "ab"`:                                       "has 2 characters",
-		`port: minimum = 3; maximum = 2`:                                             "below the minimum",
-		`port: type = int; minimum = 0.5`:                                            "whole number",
-		`port: type = int32; maximum = 2147483648`:                                   "above the maximum",
-		`port: maximum = 9007199254740993`:                                           "2^53",
+		`text: enum = ["a"]; default = "b"`:        "not in the enum",
+		`text: enum = [1]`:                         "the value 1 is not of the type string",
+		`text: enum = []`:                          "one or more",
+		`origin: enum = ["a"]`:                     "only a scalar",
+		`token: enum = ["a"]`:                      "in a Secret",
+		`state: enum = ["a"]`:                      "only in status",
+		`text: pattern = "(?=a)"`:                  "Go's regular expressions",
+		`text: pattern = "^a"; default = "b"`:      "does not match",
+		`text: type = duration; default = "1d"`:    "is not a duration",
+		`text: min_length = 3; max_length = 2`:     "its min_length is 3",
+		`text: max_length = 1; default = "ab"`:     "has 2 characters",
+		`port: minimum = 3; maximum = 2`:           "below the minimum",
+		`port: type = int; minimum = 0.5`:          "whole number",
+		`port: type = int32; maximum = 2147483648`: "above the maximum",
+		`port: maximum = 9007199254740993`:         "2^53",
+		`port: type = int; default = 9007199254740993; maximum = 9007199254740992`:                   "above the maximum",
+		`ports: type = int; enum = [-9007199254740993]; minimum = -9007199254740992`:                 "below the minimum",
+		`port: default = 9007199254740993`:                                                           "more digits than a float64",
+		`text: type = time; default = "0001-01-01T00:00:00Z"`:                                        "is not a time",
+		`text: type = int_or_string; default = "50%"; ` + validation("self > 0"):                     "no such overload",
+		`labels: default = { a = "x" }; max_items = 9; ` + validation("self.all(k, isURL(self[k]))"): "it gives false",
+		"text: " + validation("self.find('(') == ''"):                                                "missing closing )",
+		`labels: type = duration; immutable = true`:                                                  "Write max_items",
+		"rule: list_keys = [\"weight\"]\nrule.weight: type = quantity":                               "spell one key differently",
 		`port: default = null`:                                                       "no null",
 		`ports: default = [1, 1]`:                                                    "repeats an earlier item",
 		`replica: max_items = 6`:                                                     "5 items or fewer",
@@ -123,4 +135,10 @@ func TestColumns(t *testing.T) {
 	}
 	Contains(t, strings.Join(got, ", "), "STATE string .status.atProvider.state, From string .spec.forProvider.origin.host, "+
 		"PORT integer .spec.forProvider.port, ON boolean .spec.forProvider.on, AGE date .metadata.creationTimestamp")
+}
+
+func TestARuleThatNeedsANewerServer(t *testing.T) {
+	for rule, name := range map[string]string{"self.distinct() == self": "distinct", "self.sortBy(x, -x)[0] > 0.0": "sortBy", "lists.range(2).size() > 0": "lists.range"} {
+		Contains(t, hinted(t, "ports: max_items = 9; "+validation(rule)).Generate(), "Rule needs Kubernetes 1.35", "calls "+name+".")
+	}
 }

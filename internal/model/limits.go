@@ -37,9 +37,10 @@ const (
 	// The date-time format takes a lower-case t or z and offsets that time.Parse refuses.
 	afterYear = `-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\.[0-9]+)?`
 	offset    = `([01][0-9]|2[0-3]):[0-5][0-9]`
-	// Go writes the start of the year 1 as null, so times start with the year 100, whose first hours an offset puts on
-	// the day before. Likewise no offset may lead past the year 9999.
-	timePattern = `^((0[1-9]|[1-8][0-9])[0-9]{2}` + afterYear + `(Z|[+-]` + offset + `)|9[0-9]{3}` + afterYear + `(Z|\+` + offset + `)|0099-12-31T[0-9:]{8}Z)$`
+	// Go writes the start of the year 1 as null, so times start with the year 2, whose first hours an offset puts on the
+	// day before. Likewise no offset may lead past the year 9999.
+	years2To9998 = `(000[2-9]|00[1-9][0-9]|0[1-9][0-9]{2}|[1-8][0-9]{3}|9[0-8][0-9]{2}|99[0-8][0-9]|999[0-8])`
+	timePattern  = `^(` + years2To9998 + afterYear + `(Z|[+-]` + offset + `)|9999` + afterYear + `(Z|\+` + offset + `)|0001-12-31T[0-9:]{8}Z)$`
 
 	// The usual pattern takes exponents with a fraction, which do not parse, and ones so long that parsing never ends.
 	quantityAsWritten = `^[+-]?([0-9]{1,40}(\.[0-9]{0,40})?|\.[0-9]{1,40})([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$`

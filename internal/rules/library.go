@@ -1,12 +1,14 @@
 package rules
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"sync"
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/checker"
+	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/ext"
@@ -20,10 +22,28 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(slices.Concat([]cel.EnvOption{
 		cel.HomogeneousAggregateLiterals(), cel.CrossTypeNumericComparisons(true), cel.OptionalTypes(), cel.DefaultUTCTimeZone(true),
 		cel.ASTValidators(cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals(), cel.ValidateRegexLiterals()),
-		ext.Strings(ext.StringsVersion(2)), ext.Sets(), ext.TwoVarComprehensions(),
+		ext.Strings(ext.StringsVersion(2)), ext.Sets(), ext.TwoVarComprehensions(), ext.Lists(ext.ListsVersion(3)),
 		cel.CostEstimatorOptions(checker.PresenceTestHasCost(false)),
 	}, listFunctions(), textFunctions(), quantityFunctions(), networkFunctions(), semverFunctions(), formatFunctions())...)
 })
+
+// newest holds the functions of ext.Lists, each by the name in a parsed rule. Kubernetes 1.34 has them, but like every
+// version takes in a new CRD only what the version before it had.
+var newest = map[string]string{
+	"slice": "slice", "flatten": "flatten", "distinct": "distinct", "reverse": "reverse", "sort": "sort", "@sortByAssociatedKeys": "sortBy", "range": "lists.range",
+}
+
+// NewestFunction returns a function in a rule that needs Kubernetes 1.35, or nothing.
+func NewestFunction(rule string) (name string) {
+	env, err := environment()
+	if err != nil {
+		return ""
+	}
+	if parsed, issues := env.Parse(rule); issues.Err() == nil {
+		ast.PreOrderVisit(parsed.NativeRep().Expr(), ast.NewExprVisitor(func(e ast.Expr) { name = cmp.Or(name, newest[e.AsCall().FunctionName()]) }))
+	}
+	return name
+}
 
 // function declares a Go function under a name, and method does so with its first argument as the receiver. Either may
 // return an error after its result.

@@ -17,7 +17,7 @@ import (
 	"github.com/kindgen/kindgen/internal/settings"
 )
 
-const howToDump = "Write it with: terraform providers schema -json > "
+const howToDump = "Write it with version 1.11 or later of tofu or terraform: terraform providers schema -json > "
 
 // Schema is one provider's part of a schema file.
 type Schema struct {

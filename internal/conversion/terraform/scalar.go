@@ -98,8 +98,8 @@ func readTime(text string) (any, error) {
 		return nil, errors.New("it is not an RFC 3339 time")
 	case at.IsZero():
 		return nil, nil
-	case at.UTC().Year() < 100 || at.UTC().Year() > 9999:
-		return nil, errors.New("it is not in the years 100 to 9999")
+	case at.UTC().Year() < 2 || at.UTC().Year() > 9999:
+		return nil, errors.New("it is not in the years 2 to 9999")
 	default:
 		return text, nil
 	}

@@ -28,6 +28,10 @@ func writeScalar(s *step, value any) (any, error) {
 		return nil, err
 	case s.op == "number":
 		f, err := toFloat(text)
+		if math.Abs(f) == maxExact {
+			// Decoding the object made this of 2^53+1 too.
+			return nil, errInexact
+		}
 		if err != nil || s.wire == "number" {
 			return f, err
 		}
@@ -86,11 +90,23 @@ func readScalar(form string, value any) (any, error) {
 			err = errors.New("it is not a duration such as 1h30m")
 		}
 	case "time":
-		if _, err = time.Parse(time.RFC3339, text); err != nil {
-			err = errors.New("it is not an RFC 3339 time")
-		}
+		return readTime(text)
 	}
 	return text, err
+}
+
+// readTime takes Go's zero time, which providers report for one that is not set, as absent.
+func readTime(text string) (any, error) {
+	switch at, err := time.Parse(time.RFC3339, text); {
+	case err != nil:
+		return nil, errors.New("it is not an RFC 3339 time")
+	case at.IsZero():
+		return nil, nil
+	case at.UTC().Year() < 2 || at.UTC().Year() > 9999:
+		return nil, errors.New("it is not in the years 2 to 9999")
+	default:
+		return text, nil
+	}
 }
 
 func toText(value any) (string, error) {
@@ -125,6 +141,7 @@ const (
 var (
 	number       = regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]{1,4})?$`)
 	errNotNumber = errors.New("it is not a number")
+	errInexact   = errors.New("it is beyond 2^53, where a float64 is not exact; give the field the hint type = int")
 )
 
 func toBig(text string) (*big.Float, error) {
@@ -146,7 +163,7 @@ func toFloat(text string) (float64, error) {
 		return 0, err
 	}
 	if new(big.Float).Abs(exact).Cmp(big.NewFloat(maxExact)) > 0 {
-		return 0, errors.New("it is beyond 2^53, where a float64 is not exact; give the field the hint type = int")
+		return 0, errInexact
 	}
 	if printed, _ := toBig(strconv.FormatFloat(f, 'f', -1, 64)); exact.Cmp(big.NewFloat(f)) != 0 && exact.Cmp(printed) != 0 {
 		return 0, errors.New("it has more digits than a float64 holds; give the field the hint type = string")

@@ -58,7 +58,7 @@ type LoadBalancerParameters struct {
 	// How long an idle connection stays open.
 	// +optional
 	// +kubebuilder:validation:Type=string
-	// +kubebuilder:validation:Pattern=`^-?(0|([0-9]{1,6}(\.[0-9]{1,9})?h|[0-9]{1,7}(\.[0-9]{1,9})?m|[0-9]{1,9}(\.[0-9]{1,9})?(s|ms|us|µs|ns))([0-9]{1,7}(\.[0-9]{1,9})?m|[0-9]{1,9}(\.[0-9]{1,9})?(s|ms|us|µs|ns)){0,4})$`
+	// +kubebuilder:validation:Pattern=`^-?(0|([0-9]{1,6}(\.[0-9]{1,9})?h|[0-9]{1,7}(\.[0-9]{1,9})?m|[0-9]{1,9}(\.[0-9]{1,9})?(s|ms|us|µs|ns))([0-9]{1,7}(\.[0-9]{1,9})?m|[0-9]{1,9}(\.[0-9]{1,9})?(s|ms|us|µs|ns)){0,4})$|^-?(1[0-9]|2[0-4])[0-9]{5}h[1-5]?[0-9]m[1-5]?[0-9](\.[0-9]{1,9})?s$`
 	IdleTimeout *metav1.Duration `json:"idleTimeout,omitempty"`
 
 	// Labels for billing reports.
@@ -154,7 +154,7 @@ type LoadBalancerObservation struct {
 	// How long an idle connection stays open.
 	// +optional
 	// +kubebuilder:validation:Type=string
-	// +kubebuilder:validation:Pattern=`^-?(0|([0-9]{1,6}(\.[0-9]{1,9})?h|[0-9]{1,7}(\.[0-9]{1,9})?m|[0-9]{1,9}(\.[0-9]{1,9})?(s|ms|us|µs|ns))([0-9]{1,7}(\.[0-9]{1,9})?m|[0-9]{1,9}(\.[0-9]{1,9})?(s|ms|us|µs|ns)){0,4})$`
+	// +kubebuilder:validation:Pattern=`^-?(0|([0-9]{1,6}(\.[0-9]{1,9})?h|[0-9]{1,7}(\.[0-9]{1,9})?m|[0-9]{1,9}(\.[0-9]{1,9})?(s|ms|us|µs|ns))([0-9]{1,7}(\.[0-9]{1,9})?m|[0-9]{1,9}(\.[0-9]{1,9})?(s|ms|us|µs|ns)){0,4})$|^-?(1[0-9]|2[0-4])[0-9]{5}h[1-5]?[0-9]m[1-5]?[0-9](\.[0-9]{1,9})?s$`
 	IdleTimeout *metav1.Duration `json:"idleTimeout,omitempty"`
 
 	// Labels for billing reports.
