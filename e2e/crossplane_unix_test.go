@@ -29,6 +29,7 @@ func TestCrossplaneTutorial(t *testing.T) {
 			t.Errorf("kubectl get %s lists %q", category, got)
 		}
 	}
+	Contains(t, strings.Join(strings.Fields(c.kubectl("get", "managed")), " "), "NAME SYNCED READY EXTERNAL-NAME AGE", "web True True")
 	private := c.secret("web-key", "attribute.private_key_pem")
 	Contains(t, private, "BEGIN PRIVATE KEY")
 

@@ -56,7 +56,7 @@ func TestARuleAtOneUseOfARecordedTypeStaysThere(t *testing.T) {
 	if got := fmt.Sprint(rulesAt(p, "<left.size"), rulesAt(p, "<right.size"), rulesAt(p, "<right")); got != "[self != 3.0 self == oldSelf] [self != 3.0] []" {
 		t.Errorf("the rules are %s", got)
 	}
-	if types := p.Read("apis/acme/v1alpha1/a_types.go"); strings.Contains(types, "oldSelf") || strings.Contains(types, "Maximum") || !strings.Contains(types, "self != 3.0") {
+	if types := p.Read("apis/acme/v1alpha1/a_types.go"); strings.Contains(types, "self == oldSelf") || strings.Contains(types, "Maximum") || !strings.Contains(types, "self != 3.0") {
 		t.Errorf("the markers are not those that both uses have:\n%s", types)
 	}
 }

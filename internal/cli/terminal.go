@@ -66,6 +66,10 @@ const (
 	few  = 3
 )
 
+// mostQuoted is how many errors, and how many warnings, are printed with their lines of the config. The others have only
+// the line's number, since HCL reads the config from its start to find each.
+const mostQuoted = 25
+
 // failed prints the diagnostics, errors last where they will be seen, and reports whether there was one.
 // A run that was interrupted has failed, and its errors say nothing about its inputs.
 func (j *job) failed(diags hcl.Diagnostics) bool {
@@ -81,6 +85,7 @@ func (j *job) failed(diags hcl.Diagnostics) bool {
 		}
 	}
 	for _, severity := range []hcl.DiagnosticSeverity{hcl.DiagWarning, hcl.DiagError} {
+		printed := 0
 		for _, d := range diags {
 			if d.Severity != severity {
 				continue
@@ -90,6 +95,9 @@ func (j *job) failed(diags hcl.Diagnostics) bool {
 				shown.Severity = hcl.DiagError
 			}
 			if seen[d.Summary]++; total[d.Summary] <= many || seen[d.Summary] <= few || severity == hcl.DiagError {
+				if printed++; printed > mostQuoted && d.Subject != nil {
+					shown.Subject, shown.Detail = nil, fmt.Sprintf("  on %s line %d\n\n%s", d.Subject.Filename, d.Subject.Start.Line, d.Detail)
+				}
 				_ = writer.WriteDiagnostic(&shown) // there is nowhere left to report a failure to print
 			} else if seen[d.Summary] == total[d.Summary] {
 				fmt.Fprintf(w, "And %d more of %q, which --verbose shows.\n\n", total[d.Summary]-few, d.Summary)

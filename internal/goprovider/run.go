@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 
 	"github.com/kindgen/kindgen/internal/gofile"
+	"github.com/kindgen/kindgen/internal/interrupt"
 )
 
 // Report is what a provider says about itself.
@@ -40,6 +41,7 @@ func (p *Provider) Run(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, errors.New("go is not on the PATH to build the provider. Install it, and run kindgen again")
 	}
+	defer interrupt.Hold()()
 	temp, err := os.MkdirTemp("", "kindgen-provider-")
 	if err != nil {
 		return nil, err
@@ -60,7 +62,7 @@ func (p *Provider) Run(ctx context.Context) (*Report, error) {
 	}
 	build := exec.CommandContext(ctx, goCommand, "build", "-overlay", in("overlay.json"), "-buildvcs=false", "-ldflags=-s -w", "-o", in("program.exe"), importPath+"/"+folder)
 	build.Dir = p.modules.root.Dir
-	build.Env = append(build.Environ(), "GOWORK=off", "GOOS=", "GOARCH=")
+	build.Env = append(build.Environ(), "GOTMPDIR="+temp, "GOWORK=off", "GOOS=", "GOARCH=")
 	if out, err := build.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("the provider does not build. %s must be a func() *schema.Provider of SDKv2, in a package that this module can import:\n\n%s",
 			p.function.Name, excerpt(bytes.ReplaceAll(out, []byte(temp+string(filepath.Separator)), nil), err))

@@ -11,7 +11,7 @@ import (
 )
 
 // patience is how long a run gets to stop by itself. One that reads from a pipe, for example, never would.
-const patience = 3 * time.Second
+const patience = 500 * time.Millisecond
 
 var (
 	// holds counts the calls of Hold that have not been released. It is guarded by the lock of released.

@@ -15,6 +15,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 	"golang.org/x/mod/semver"
 
+	"github.com/kindgen/kindgen/internal/interrupt"
 	"github.com/kindgen/kindgen/internal/settings"
 )
 
@@ -27,6 +28,7 @@ type program struct{ name, dir string }
 
 // runDump has tofu, or else terraform, install the pinned provider in a temporary folder and print its schema.
 func runDump(ctx context.Context, pin *settings.Pin) ([]byte, error) {
+	defer interrupt.Hold()()
 	dir, err := os.MkdirTemp("", "kindgen-")
 	if err != nil {
 		return nil, err

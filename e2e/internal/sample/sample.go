@@ -63,7 +63,7 @@ func (m Maker) value(s *props) any {
 	case "boolean":
 		return m.pick(false, true)
 	case "number":
-		return m.pick(0, 0.25, -3, 1<<53)
+		return m.pick(0, 0.25, -3, 1<<53-1)
 	case "integer":
 		if s.Format == "int32" && s.Maximum != nil && *s.Maximum == math.MaxUint32 {
 			return m.pick(0, math.MaxUint32)

@@ -67,6 +67,9 @@ func TestToTerraform(t *testing.T) {
 		{"secret string:number", `{"name":"vault","key":"text"}`, at + `key "text" of the Secret home/vault: it is not a number`},
 		{"secret map @Part", `{"name":"vault","key":"json"}`, at + `key "json" of the Secret home/vault: it is a list, not an object`},
 		{"number:number", `1e16`, at + "it is beyond 2^53, where a float64 is not exact; give the field the hint type = int"},
+		{"number:number", `9007199254740991`, `9007199254740991`},
+		{"number:number", `9007199254740992`, at + "it is 2^53 or beyond, where a float64 is not exact; give the field the hint type = int"},
+		{"list number:string", `[-9007199254740992]`, "spec.forProvider.myField[0] (my_field[0]): it is 2^53 or beyond, where a float64 is not exact; give the field the hint type = int"},
 		{"list int_or_string:number", `[1,"http"]`, "spec.forProvider.myField[1] (my_field[1]): it is not a number"},
 	} {
 		values, err := Values(kindOf(c[0]), new(json.RawMessage(`{"myField":`+c[1]+"}")), "home", secrets)
@@ -89,6 +92,8 @@ func TestFromTerraform(t *testing.T) {
 		{"int_or_string:string", `"80"`, `80`},
 		{"int_or_string:string", `"080"`, `"080"`},
 		{"duration:string", `"` + hidden + `"`, at + "it is not a duration such as 1h30m"},
+		{"list time:string", `["0001-01-01T00:00:00Z","2031-03-01T12:00:00Z"]`, `["2031-03-01T12:00:00Z"]`},
+		{"time:string", `"9999-12-31T23:59:59-01:00"`, at + "it is not in the years 2 to 9999"},
 		{"+hidden string:string", `"` + hidden + `"`, `"absent"`},
 		{"int:number", `1e3`, `1000`},
 		{"int:number", `0.5`, at + "it is not a whole number, as the type int needs"},
