@@ -28,17 +28,24 @@ type growing struct {
 	members              map[string]*growing
 }
 
-// growingNames clash with each other and with what Crossplane adds.
-var growingNames = strings.Fields("a b a_b init_parameters a_init_parameters a_observation peer peer_ref with_peer_selector lane_12 lane_1_2")
+// growingForms holds names that clash with each other and with what Crossplane adds. Each always has one form, since no
+// struct can stand for two uses that gain members of one name and different types.
+var growingForms = map[string]string{
+	"a": "single", "b": "list", "a_b": "map", "init_parameters": "single", "a_init_parameters": "list", "a_observation": "single",
+	"peer": "string", "peer_ref": "string", "with_peer_selector": "string", "lane_12": "string", "lane_1_2": "enum",
+}
 
 // newField returns a field that often equals another, so that many share a type.
-func newField(random *rand.Rand, name string, depth int) *growing {
-	if depth == 0 || strings.Contains(name, "peer") || strings.HasPrefix(name, "lane") {
-		return &growing{form: "string", values: pick(random, nil, []string{"on"})}
+func newField(random *rand.Rand, form string, depth int) *growing {
+	switch form {
+	case "string":
+		return &growing{form: form}
+	case "enum":
+		return &growing{form: "string", values: []string{"on"}}
 	}
-	f := &growing{form: pick(random, "single", "list", "map"), members: map[string]*growing{"size": {form: "number", required: true}}}
-	if random.IntN(2) == 0 {
-		f.members["a"] = newField(random, "a", depth-1)
+	f := &growing{form: form, members: map[string]*growing{"size": {form: "number", required: true}}}
+	if depth > 0 && random.IntN(2) == 0 {
+		f.members["a"] = newField(random, growingForms["a"], depth-1)
 	}
 	return f
 }
@@ -61,8 +68,8 @@ func (f *growing) grow(random *rand.Rand, depth, additions int) {
 		}
 	}
 	for range additions {
-		if name := pick(random, growingNames...); f.members[name] == nil {
-			f.members[name] = newField(random, name, depth)
+		if name := pick(random, slices.Sorted(maps.Keys(growingForms))...); f.members[name] == nil && depth >= 0 {
+			f.members[name] = newField(random, growingForms[name], depth)
 		}
 	}
 }
@@ -135,8 +142,7 @@ func TestRandomBumpsThatOnlyAdd(t *testing.T) {
 		var oldAPI, oldTypes map[string]string
 		for step, name := range []string{"a", "b", "a_b", "", "a_init_parameters", "", "a_a", ""} {
 			if name != "" {
-				resources[name] = newField(random, name, 1)
-				resources[name].form = "single"
+				resources[name] = newField(random, "single", 1)
 			}
 			var schema []Member
 			for _, name := range slices.Sorted(maps.Keys(resources)) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -235,4 +236,36 @@ func TestUsesOfOneTypeKeepTheirOwnSchemas(t *testing.T) {
 	p.Write("gen.hcl", p.Read("gen.hcl")+resourceBlock("acme_pump", "inlet.flow: type_name = \"In\"\noutlet.flow: type_name = \"Out\""))
 	p.Generate()
 	p.Kind("acme_pump").Expect(map[string]string{"<outlet.flow.valve": "Valve *bool boolean", "<inlet.flow.valve": ""})
+}
+
+func TestDiffGoesByEachUseOfASharedType(t *testing.T) {
+	rate, valve := Attr("rate", "number", "optional"), Attr("valve", "bool", "optional")
+	schema := func(inlet, outlet []Member) string {
+		return Schema(Resource("acme_pump", Block("inlet", "single", 0, 0, inlet...), Block("outlet", "single", 0, 0, outlet...)))
+	}
+	without, with := []Member{rate}, []Member{rate, valve}
+	p := New(t, typesOnly+Provider(), schema(without, without))
+	for _, step := range [][2]string{
+		{schema(without, with), "[outlet.valve added]"}, {schema(with, with), "[inlet.valve added]"},
+		{schema(with, without), "[outlet.valve removed!]"}, {schema(without, without), "[inlet.valve removed! outlet.valve go!]"},
+	} {
+		p.Generate()
+		p.Commit()
+		p.Write("schema.json", step[0])
+		if got := strings.ReplaceAll(fmt.Sprint(p.Diff()), "spec.forProvider.", ""); got != step[1] {
+			t.Errorf("got %s, want %s", got, step[1])
+		}
+	}
+}
+
+func TestTimesThatGoCannotWriteBackAreNoLoss(t *testing.T) {
+	const crd = "config/crd/bases/acme.example.com_things.yaml"
+	p := hinted(t, "text: type = time")
+	p.Generate()
+	p.Write(crd, regexp.MustCompile(`pattern: .*9999.*`).ReplaceAllLiteralString(p.Read(crd),
+		`pattern: '^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$'`))
+	p.Commit()
+	if got := fmt.Sprint(p.Diff()); got != "[spec.forProvider.text changed]" {
+		t.Errorf("got %s", got)
+	}
 }

@@ -87,7 +87,7 @@ func TestConstraintsThatAServerWouldRefuse(t *testing.T) {
 		`text: type = int_or_string; default = "50%"; ` + validation("self > 0"):                     "no such overload",
 		`labels: default = { a = "x" }; max_items = 9; ` + validation("self.all(k, isURL(self[k]))"): "it gives false",
 		"text: " + validation("self.find('(') == ''"):                                                "missing closing )",
-		`labels: type = duration; immutable = true`:                                                  "Write max_items",
+		`ports: type = quantity; immutable = true`:                                                   "Write max_items",
 		"rule: list_keys = [\"weight\"]\nrule.weight: type = quantity":                               "spell one key differently",
 		`port: default = null`:                                                       "no null",
 		`ports: default = [1, 1]`:                                                    "repeats an earlier item",

@@ -83,33 +83,3 @@ func allOfAWS() {
 		return f.run(cache, "kindgen")
 	})
 }
-
-// synthetic returns a schema of resources that have so many fields, every tenth of them a block of its own type.
-func synthetic(resources, fields int) string {
-	var attributes, blocks, all []string
-	for i := range fields {
-		attribute := fmt.Sprintf(`"field_n%d":{"type":"string","optional":true,"description":"A field."}`, i)
-		if i%10 == 0 {
-			blocks = append(blocks, fmt.Sprintf(`"block_n%d":{"nesting_mode":"list","block":{"attributes":{%s}}}`, i, attribute))
-		} else {
-			attributes = append(attributes, attribute)
-		}
-	}
-	for i := range resources {
-		all = append(all, fmt.Sprintf(`"acme_thing_n%d":{"block":{"attributes":{%s},"block_types":{%s}}}`, i, strings.Join(attributes, ","), strings.Join(blocks, ",")))
-	}
-	return `{"format_version":"1.0","provider_schemas":{"acme/acme":{"resource_schemas":{` + strings.Join(all, ",") + "}}}}"
-}
-
-func scale() {
-	f, _ := newModule("scale")
-	measure := func(resources, fields int) cost {
-		f.write("schema.json", synthetic(resources, fields))
-		return f.anew(provider("acme", "schema.json") + "output { max_crd_bytes = 3145728 }\n").print(fmt.Sprintf("%d resources of %d fields, in one group", resources, fields))
-	}
-	for _, sizes := range [][4]int{{150, 30, 1500, 30}, {1, 1500, 1, 15000}} {
-		small := measure(sizes[0], sizes[1])
-		ratio := measure(sizes[2], sizes[3]).over(small)
-		verdict(ratio <= 12, "%.1f times the CPU, at most 12", ratio)
-	}
-}

@@ -22,10 +22,10 @@ func mentions(source string) func(name string) bool {
 	fields := map[string]bool{}
 	for _, m := range selection.FindAllStringSubmatch(source, -1) {
 		if !strings.HasSuffix(m[0], "(") {
-			fields[m[1]] = true
+			fields[m[1]], fields[rules.Unescape(m[1])] = true, true
 		}
 	}
-	return func(name string) bool { return fields[name] || fields[rules.Escape(name)] }
+	return func(name string) bool { return fields[name] }
 }
 
 // isAnUpdate is false when a server does not run the rules that read oldSelf.

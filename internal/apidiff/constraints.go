@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/kindgen/kindgen/internal/model"
 )
 
 // narrowed adds a change in what a server accepts.
@@ -33,14 +35,24 @@ func (f *findings) constraints(a, b *place) {
 	}
 }
 
+// anyYear is the pattern of a time in the CRDs of a kindgen that let in Go's zero time.
+const anyYear = `^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\.[0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$`
+
 // checks adds the checks at to which refuse a value that from takes. They narrow if from is the old place.
 func (f *findings) checks(from, to *place, narrower bool) {
+	unchanged := map[[3]string]bool{}
+	for _, c := range from.checks() {
+		unchanged[c.id()] = true
+	}
 	for _, c := range to.checks() {
 		_, isField := to.schema.Properties[c.value]
 		switch {
 		// A change of type, and whether a field is required, are told with the field.
 		case c.keyword == typeKeyword, c.keyword == requiredKeyword && isField:
-		case slices.ContainsFunc(from.checks(), func(other check) bool { return other.id() == c.id() }):
+		case unchanged[c.id()]:
+		case c.keyword == "pattern" && narrower && from.schema.Pattern == anyYear && c.value == model.Time.Limits().Pattern:
+			f.add(Changed, false, "no longer takes times at the two ends of the calendar, which Go could not write back")
+		case c.keyword == "pattern" && from.schema.Pattern == model.Time.Limits().Pattern && c.value == anyYear && !narrower:
 		case c.keepsMember && from.isFrozen():
 		// Values of a type that is new, or gone, are part of the change of type.
 		case from.possible(allOf(nullType|to.types(), not(c.test()))):

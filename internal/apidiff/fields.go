@@ -15,6 +15,8 @@ type node struct {
 	// place is nil if the CRD does not list the field, and holder is the object that would.
 	place, holder *place
 	required      bool
+	// stray is set in place of field where only other uses of the Go type have the member, so that a server drops it.
+	stray *goField
 }
 
 func (n node) exists() bool { return n.field != nil || n.place != nil }
@@ -33,6 +35,8 @@ func (p *pkg) child(parent node, name string) node {
 	if n.holder != nil {
 		if _, ok := n.holder.schema.Properties[name]; ok || n.holder.schema.XEmbeddedResource && isResourceField(name) {
 			n.place, n.required = n.holder.member(name), n.holder.requires(name)
+		} else if n.holder.isClosed() {
+			return node{holder: n.holder, stray: n.field}
 		}
 	}
 	return n
@@ -79,6 +83,9 @@ func (c *comparer) objectNames(a, b *place) {
 
 func (c *comparer) field(path []string, before, after node) {
 	var f findings
+	if before.stray != nil {
+		c.goField(&f, node{field: before.stray, goType: before.stray.leaf()}, cmp.Or(after.field, after.stray))
+	}
 	switch name := path[len(path)-1]; {
 	case !before.exists() && !after.exists():
 	case !before.exists() && after.required && canLack(before.holder, name):
@@ -164,8 +171,12 @@ func (c *comparer) both(f *findings, name string, before, after node) {
 	} else if before.required && !after.required {
 		f.add(Optional, false, "is no longer required")
 	}
+	c.goField(f, before, after.field)
+}
 
-	switch x, y := before.field, after.field; {
+// goField compares the Go field of a node with the one that it has become.
+func (c *comparer) goField(f *findings, before node, y *goField) {
+	switch x := before.field; {
 	case x == nil && y == nil:
 	case x == nil:
 		f.add(Go, false, "now has the Go field %s", y.name)

@@ -31,12 +31,20 @@ func Escape(name string) string {
 	}
 }
 
+// Unescape returns the JSON name that a rule spells so.
+func Unescape(name string) string {
+	return escape.ReplaceAllStringFunc(name, func(escaped string) string {
+		word := strings.Trim(escaped, "_")
+		if !slices.Contains(keywords, word) {
+			return cmp.Or(map[string]string{"underscores": "__", "dash": "-"}[word], escaped)
+		}
+		return word
+	})
+}
+
 // member returns the field that a rule calls name, or nil. A server also takes a keyword as it is.
 func member(s *model.Struct, name string) *model.Field {
-	plain := escape.ReplaceAllStringFunc(name, func(escaped string) string {
-		word := strings.Trim(escaped, "_")
-		return cmp.Or(map[string]string{"underscores": "__", "dash": "-"}[word], word)
-	})
+	plain := Unescape(name)
 	if s == nil || Escape(plain) != name && !slices.Contains(keywords, name) {
 		return nil
 	}

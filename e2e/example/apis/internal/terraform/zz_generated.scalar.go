@@ -30,7 +30,7 @@ func writeScalar(s *step, value any) (any, error) {
 		f, err := toFloat(text)
 		if math.Abs(f) == maxExact {
 			// Decoding the object made this of 2^53+1 too.
-			return nil, errInexact
+			return nil, errors.New("it is 2^53 or beyond" + notExact)
 		}
 		if err != nil || s.wire == "number" {
 			return f, err
@@ -136,12 +136,12 @@ const (
 	maxExact = 1 << 53
 	// precision holds every digit of any float64.
 	precision = 4096
+	notExact  = ", where a float64 is not exact; give the field the hint type = int"
 )
 
 var (
 	number       = regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]{1,4})?$`)
 	errNotNumber = errors.New("it is not a number")
-	errInexact   = errors.New("it is beyond 2^53, where a float64 is not exact; give the field the hint type = int")
 )
 
 func toBig(text string) (*big.Float, error) {
@@ -163,7 +163,7 @@ func toFloat(text string) (float64, error) {
 		return 0, err
 	}
 	if new(big.Float).Abs(exact).Cmp(big.NewFloat(maxExact)) > 0 {
-		return 0, errInexact
+		return 0, errors.New("it is beyond 2^53" + notExact)
 	}
 	if printed, _ := toBig(strconv.FormatFloat(f, 'f', -1, 64)); exact.Cmp(big.NewFloat(f)) != 0 && exact.Cmp(printed) != 0 {
 		return 0, errors.New("it has more digits than a float64 holds; give the field the hint type = string")
