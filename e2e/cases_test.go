@@ -68,8 +68,8 @@ var terraformExpectations = map[string]func(p Project, warnings string){
 	"empty-nested-type": func(p Project, _ string) {
 		kindsAre(p, fields{"acme_beacon": "Beacon", "acme_nothing": "Nothing", "acme_switch": "Switch"})
 		p.Kind("acme_beacon").Expect(fields{
-			"<marker": "Marker *BeaconMarker object", "<silentMode": "SilentMode *BeaconMarker object",
-			"<useDefaults": "UseDefaults *BeaconMarker object", "<placeholders": "Placeholders []BeaconMarker list(object)",
+			"<marker": "Marker *BeaconEmpty object", "<silentMode": "SilentMode *BeaconEmpty object",
+			"<useDefaults": "UseDefaults *BeaconEmpty object", "<placeholders": "Placeholders []BeaconEmpty list(object)",
 		})
 		p.Kind("acme_switch").Expect(fields{"<port.label": "Label *string string required"})
 	},

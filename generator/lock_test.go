@@ -269,3 +269,11 @@ func TestTimesThatGoCannotWriteBackAreNoLoss(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestAStructThatComesToMatchAKnownTypeStays(t *testing.T) {
+	p := withCRDs(t, "", strings.Replace(pump, "matchLabels: {type: object, additionalProperties: {type: string}}", "", 1))
+	p.Generate()
+	p.Write("crds/in.yaml", pump)
+	p.Generate("--strict")
+	p.Kind(pumpKind).ExpectGo(map[string]string{"spec.selector": "Selector *PumpSelector", "spec.selector.matchLabels": "MatchLabels map[string]string"})
+}

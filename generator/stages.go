@@ -30,7 +30,7 @@ func build(ctx context.Context, s *settings.Settings, schemas terraform.Refreshe
 	}
 	for _, r := range all.resources {
 		if r.Published != nil {
-			crdin.UseKnownTypes(r.Body)
+			crdin.FindKnownTypes(r.Body)
 		}
 	}
 

@@ -12,18 +12,18 @@ var known = map[string]model.Form{
 	"{matchExpressions:list({key!string operator!string values:list(string)}) matchLabels:map(string)}":       model.LabelSelector,
 }
 
-// UseKnownTypes puts metav1's types in place of the structs that match them. It runs after hints, so that a hint on a
+// FindKnownTypes marks the structs that one of metav1's types can stand for. It runs after hints, so that a hint on a
 // struct or its members keeps the struct.
-func UseKnownTypes(s *model.Struct) {
+func FindKnownTypes(s *model.Struct) {
 	for _, f := range s.Fields {
 		leaf := f.Type.Leaf()
 		if leaf.Struct == nil || leaf.GoType != nil {
 			continue
 		}
 		if form, ok := known[outline(leaf, 2)]; ok && f.GivenTypeName == nil {
-			f.Type = f.Type.WithLeaf(&model.Type{Form: form, Nullable: leaf.Nullable, Atomic: leaf.Atomic})
+			leaf.Struct.Known = form
 		} else {
-			UseKnownTypes(leaf.Struct)
+			FindKnownTypes(leaf.Struct)
 		}
 	}
 }

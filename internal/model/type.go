@@ -164,6 +164,8 @@ type Struct struct {
 	Fields []*Field
 	// Open says that the object keeps keys that are not among its fields.
 	Open bool
+	// Known is the type of metav1 that can stand for it, if one can. Naming puts that in its place.
+	Known Form
 	// IsSecretRef says that it names a Secret, and stands in spec for one value of the source.
 	IsSecretRef bool
 	// Rules are set only in spec, once the kind is laid out.

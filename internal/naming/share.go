@@ -42,6 +42,16 @@ func spreadTypeNames(body *model.Struct, pins *pins) {
 	})
 }
 
+// useKnownTypes puts metav1's types in place of the structs that they can stand for. A recorded type stays, such as a
+// condition that a bump has given its last missing member, unless it was there only for a type_name.
+func useKnownTypes(body *model.Struct, pins *pins) {
+	holders(body.Fields, func(f *model.Field, leaf *model.Type) {
+		if pin := pins.of[declOf(leaf)]; leaf.Struct != nil && leaf.Struct.Known != "" && (pin == nil || pin.Default == givenMark) {
+			f.Type = f.Type.WithLeaf(&model.Type{Form: leaf.Struct.Known, Nullable: leaf.Nullable, Atomic: leaf.Atomic})
+		}
+	})
+}
+
 // goType is a struct or enum that stands for all equal subtrees of a kind, or for all uses of a recorded type.
 type goType struct {
 	*model.Decl
@@ -96,6 +106,11 @@ func share(kinds []*candidate, pins *pins) []*goType {
 	for _, k := range kinds {
 		if k.recorded != nil {
 			pins.follow(k.Resource.Body.Fields, k.recorded.Uses)
+		}
+		if !k.Defined {
+			useKnownTypes(k.Resource.Body, pins)
+		}
+		if k.recorded != nil {
 			pins.join(k.Resource.Body)
 		}
 	}
