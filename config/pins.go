@@ -30,30 +30,6 @@ func (d *decoder) terraform(block hcl.Body) {
 			d.s.Partial = true
 		}
 	}
-	if d.s.Crossplane != nil && !d.s.Partial {
-		d.warnUnpinned()
-	}
-}
-
-// warnUnpinned reports each provider whose version a Crossplane provider would choose only when it runs.
-func (d *decoder) warnUnpinned() {
-	warned := map[string]bool{}
-	for _, p := range d.s.Providers {
-		label := p.Name.Value
-		if p.Pin != nil || warned[label] {
-			continue
-		}
-		warned[label] = true
-		source := label
-		if !strings.Contains(label, "/") {
-			source = "NAMESPACE/" + label
-		}
-		d.Warnf(&p.Name.Range, "Provider has no pin",
-			"With no pin, the Crossplane provider runs whichever version of %s is newest, and that may not fit the generated kinds. "+
-				"Write the source and the exact version that %s came from:\n\n"+
-				"  terraform {\n    required_providers {\n      %s = { source = %s, version = \"VERSION\" }\n    }\n  }",
-			label, p.Schema.Name, settings.LocalName(label), diag.Quote(source))
-	}
 }
 
 func (d *decoder) pin(entry *hcl.Attribute) *settings.Pin {

@@ -236,3 +236,8 @@ func TestNullBesideADefault(t *testing.T) {
 		Contains(t, p.Read("apis/acme/v1/pump_types.go"), want)
 	}
 }
+
+func TestMalformedKeysAreNamedByTheirFields(t *testing.T) {
+	withCRDs(t, "", strings.NewReplacer("rate: {type: integer}", `rate: {type: [integer, "null"]}`, "port: {type: string}", "port: {type: string, required: true}").Replace(pump)).
+		Refuse(`type of spec.rate cannot be ["integer","null"]`, "required of spec.pipes.port cannot be true")
+}

@@ -53,7 +53,9 @@ func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed
 		if schemas.Failed[block.Schema.Abs] {
 			whole = false
 		} else if schema, problems := terraform.Open(block, schemas); ok(problems) {
-			schema.Managed = s.Crossplane != nil
+			if schema.Managed = s.Crossplane != nil; schema.Managed && !s.Partial {
+				schema.WarnIfUnpinned(diags)
+			}
 			b := choose(block.Name.Range, block.Selection, schema.Names())
 			b.schema, b.resources = schema, schema.Sketches(b.selected)
 			all.blocks = append(all.blocks, b)

@@ -67,7 +67,7 @@ func diff(j *job, base string, format func([]apidiff.Change) string) error {
 // committed returns this config's output at a ref. Its folders may have been others then, so all are searched, but what
 // is in today's wins over a copy elsewhere.
 func (j *job) committed(ref string) (apidiff.Files, error) {
-	files, err := gitref.Read(j.cmd.Context(), j.Module.Dir, ref, func(name string) bool {
+	files, err := gitref.Read(j.cmd.Context(), j.Module.Dir, ref, []string{j.Output.APIs, j.Output.CRDs}, func(name string) bool {
 		return apidiff.IsAPI(name) && !strings.Contains("/"+name, "/testdata/") && !strings.Contains("/"+name, "/vendor/")
 	})
 	maps.DeleteFunc(files, func(name string, content []byte) bool { return !output.Owns(j.Settings, header.Config(name, content)) })

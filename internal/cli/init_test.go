@@ -117,7 +117,7 @@ func TestInitGivesEachProviderItsCategories(t *testing.T) {
 	Contains(t, p.Read("gen.hcl"), `resource "cloud_*" { categories = ["crossplane", "managed", "my-cloud"] }`)
 	p.Write("gen.hcl", p.Read("gen.hcl")+`output { generators = ["deepcopy", "crds"] }`)
 	warnings := p.Generate("--verbose")
-	if Contains(t, warnings, `provider-1password = { source = "NAMESPACE/1password"`); strings.Contains(warnings, " nothing\n") {
+	if Contains(t, warnings, `provider-1password = { source = "example.com/acme/1password"`); strings.Contains(warnings, " nothing\n") {
 		t.Errorf("a hint matches nothing:\n%s", warnings)
 	}
 	var got, want []string

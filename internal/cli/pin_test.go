@@ -16,7 +16,7 @@ func TestCrossplaneWithNoPinSaysWhatToWrite(t *testing.T) {
 		t.Errorf("a second run says:\n%s", again)
 	}
 	_, pin, _ := strings.Cut(warning, "came from:")
-	p.Write("gen.hcl", Provider()+config+strings.NewReplacer("NAMESPACE", "acmecorp", "VERSION", "1.4.0").Replace(pin))
+	p.Write("gen.hcl", Provider()+config+strings.NewReplacer("VERSION", "1.4.0").Replace(pin))
 	p.Generate("--strict")
-	Contains(t, p.Read("apis/internal/terraform/zz_generated.versions.go"), `{"acme", "acmecorp/acme"}: "1.4.0"`)
+	Contains(t, p.Read("apis/internal/terraform/zz_generated.versions.go"), `{"acme", "example.com/acme/acme"}: "1.4.0"`)
 }

@@ -128,7 +128,7 @@ func (c *crd) decode() string {
 		err = kjson.Unmarshal(text, &c.spec)
 	}
 	if err != nil {
-		return "its spec is malformed: " + err.Error()
+		return "its spec is malformed: " + cmp.Or(malformedSchemas(c.manifest), err.Error())
 	}
 	s, names := &c.spec, &c.spec.Names
 	names.Singular, names.ListKind = cmp.Or(names.Singular, strings.ToLower(names.Kind)), cmp.Or(names.ListKind, names.Kind+"List")

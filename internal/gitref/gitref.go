@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -21,21 +23,38 @@ func git(ctx context.Context, dir, stdin string, args ...string) ([]byte, error)
 	return out, err
 }
 
-// Read returns the wanted files below dir, by their path from there.
-func Read(ctx context.Context, dir, ref string, wanted func(name string) bool) (map[string][]byte, error) {
+// Read returns the wanted files below dir, by their path from there. What a link in or above one of the folders leads
+// to is there by its path through the link too.
+func Read(ctx context.Context, dir, ref string, folders []string, wanted func(name string) bool) (map[string][]byte, error) {
 	listing, err := git(ctx, dir, "", "ls-tree", "-r", "-z", "--end-of-options", ref)
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	var request strings.Builder
+	files, links := map[string]string{}, map[string]string{}
 	for entry := range strings.SplitSeq(string(listing), "\x00") {
-		// An entry is the mode, type and object, a tab, and the name. Modes that start with 100 are those of files.
+		// An entry is the mode, type and object, a tab, and the name. Modes start with 100 for a file, and 120 for a link.
 		about, name, _ := strings.Cut(entry, "\t")
-		if strings.HasPrefix(about, "100") && wanted(name) {
-			names = append(names, name)
-			request.WriteString(about[strings.LastIndex(about, " ")+1:] + "\n")
+		if object := about[strings.LastIndex(about, " ")+1:]; strings.HasPrefix(about, "100") {
+			files[name] = object
+		} else if strings.HasPrefix(about, "120") {
+			links[name] = object
 		}
+	}
+	targets, err := contents(ctx, dir, links)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(files, tree{files, targets}.behindLinks(folders))
+	maps.DeleteFunc(files, func(name, _ string) bool { return !wanted(name) })
+	return contents(ctx, dir, files)
+}
+
+// contents returns what each of some objects holds, by the same names.
+func contents(ctx context.Context, dir string, objects map[string]string) (map[string][]byte, error) {
+	names := slices.Sorted(maps.Keys(objects))
+	var request strings.Builder
+	for _, name := range names {
+		request.WriteString(objects[name] + "\n")
 	}
 	out, err := git(ctx, dir, request.String(), "cat-file", "--batch=%(objectsize)")
 	if err != nil {

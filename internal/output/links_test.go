@@ -1,6 +1,7 @@
 package output_test
 
 import (
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -149,4 +150,27 @@ func TestLinkedSchemaAndFactsAreRewrittenInPlace(t *testing.T) {
 			t.Errorf("%s was not written through its link", f.Path)
 		}
 	}
+}
+
+func TestDiffReadsThroughLinks(t *testing.T) {
+	for _, name := range []string{"apis", "apis/dns", "apis/dns/v1alpha1", zoneTypes, "config", zoneCRD} {
+		p := generated(t, Provider(byWord))
+		moveBehindLink(p, name, "_real")
+		link(p, "client/loop", "loop")
+		p.Generate("--strict")
+		p.Commit()
+		if changes := p.Diff(); len(changes) > 0 {
+			t.Errorf("behind %s, nothing has changed but %v", name, changes)
+		}
+		p.Write("gen.hcl", Provider(byWord, `exclude = ["acme_dns_zone"]`))
+		if changes := fmt.Sprint(p.Diff()); changes != "[ removed!]" {
+			t.Errorf("behind %s, a removed kind gives %s", name, changes)
+		}
+	}
+}
+
+func TestGoPackageThatALinkGivesASecondPath(t *testing.T) {
+	p := generated(t, Provider(byWord))
+	moveBehindLink(p, "apis/dns", "real")
+	Contains(t, p.Generate(), "Warning: Go package behind a link", "real/v1alpha1")
 }

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/hashicorp/hcl/v2"
@@ -123,6 +125,10 @@ func (p *planner) want(names []string) (targets []string, ok bool) {
 			}
 		}
 		targets[i], p.wanted[target] = target, true
+		if dir := path.Dir(target); path.Base(name) == "doc.go" && strings.HasPrefix(name, p.s.Output.APIs+"/") && dir != path.Dir(name) && p.builds(dir) {
+			p.Warnf(nil, "Go package behind a link", "go build ./... skips the link to %s and builds the folder as %s, where it may not import what it needs. "+
+				"Remove the link, or have it lead into a folder whose name starts with an underscore.", path.Dir(name), dir)
+		}
 	}
 	return targets, !p.All.HasErrors()
 }

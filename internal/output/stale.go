@@ -118,6 +118,11 @@ func (p *planner) foreign(dir string) bool {
 	return base == "testdata" || base == "vendor" || base[0] == '.' || base[0] == '_' || p.isModule(dir)
 }
 
+// builds reports whether the pattern ./... reaches a folder.
+func (p *planner) builds(dir string) bool {
+	return dir == "." || !p.foreign(dir) && p.builds(path.Dir(dir))
+}
+
 func (p *planner) isModule(dir string) bool {
 	_, err := os.Lstat(p.s.Module.Abs(dir + "/go.mod"))
 	return err == nil

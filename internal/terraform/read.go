@@ -53,6 +53,17 @@ func Open(p *settings.Provider, fresh Refreshed) (*Schema, hcl.Diagnostics) {
 	return &Schema{block: p, provider: provider, resources: found.Resources, facts: fresh.facts[p.Schema.Abs]}, diags.All
 }
 
+// WarnIfUnpinned reports a provider whose version a Crossplane provider would choose only when it runs.
+func (s *Schema) WarnIfUnpinned(diags *diag.List) {
+	if label := s.block.Name; s.block.Pin == nil {
+		diags.Warnf(&label.Range, "Provider has no pin",
+			"With no pin, the Crossplane provider runs whichever version of %s is newest, and that may not fit the generated kinds. "+
+				"Write the exact version that %s came from:\n\n"+
+				"  terraform {\n    required_providers {\n      %s = { source = %s, version = \"VERSION\" }\n    }\n  }",
+			label.Value, s.block.Schema.Name, settings.LocalName(label.Value), diag.Quote(s.provider.Source))
+	}
+}
+
 // Names returns the types of all resources, sorted.
 func (s *Schema) Names() []string { return slices.Sorted(maps.Keys(s.resources)) }
 
