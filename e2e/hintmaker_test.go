@@ -64,7 +64,7 @@ func (m hintMaker) fields(depth int) (fields []*hintedField) {
 	for _, name := range fieldNames[pick(m.Rand, 0, 2, 2):] {
 		f := &hintedField{name: name[0], json: name[1], required: m.IntN(8) == 0, scalar: pick(m.Rand, append(scalarSorts, scalarSorts[6:9]...)...)}
 		if depth > 0 && m.IntN(3) == 0 {
-			f.members, f.around = m.fields(depth-1), pick(m.Rand, nil, nil, []string{"list"}, []string{"set"}, []string{"map"})
+			f.members, f.around = m.fields(depth-1), pick(m.Rand, nil, nil, []string{"list"}, []string{"list"}, []string{"set"}, []string{"map"})
 		} else {
 			f.around = pick(m.Rand, nil, nil, nil, []string{"list"}, []string{"set"}, []string{"set"}, []string{"map"}, []string{"map", "set"})
 		}
@@ -128,7 +128,10 @@ func (m hintMaker) hints(prefix string, fields []*hintedField) (lines []string) 
 		rule := "validation { rule = %q }"
 		if f.members != nil {
 			lines = append(lines, m.hints(prefix+f.name+".", f.members)...)
-			sometimes(2, fmt.Sprintf("list_keys = [%q]", pick(m.Rand, f.members...).name))
+			// Only the last that kindgen accepts applies.
+			for _, key := range f.members {
+				sometimes(2, fmt.Sprintf("list_keys = [%q]", key.name))
+			}
 			sometimes(4, fmt.Sprintf(rule, fmt.Sprintf("!has(self.%s) || has(self.size)", pick(m.Rand, f.members...).json)))
 		} else {
 			hint := f.scalar.hint

@@ -34,9 +34,12 @@ func TestImmutableGoesByValue(t *testing.T) {
 		{Block("f", "list", 0, 0, inner...), `f: required = false`, `[{"ports":[1,2]}] [{"ports":[1,2]}] ! [{"ports":[1,3]}]`},
 		{Block("f", "list", 0, 5, inner...), "f: list_keys = [\"namespace\"]\nf.namespace: max_length = 9\nf.at: max_length = 9",
 			`[{"namespace":"a"},{"namespace":"b"}] [{"namespace":"b"},{"namespace":"a"}] ! [{"namespace":"a"},{"namespace":"c"}]`},
+		{Block("f", "list", 0, 5, inner[0], inner[2]), `f.at: reference = { resource = "acme_target" }`,
+			`[{"atSelector":{"matchLabels":{}}}] [{"atSelector":{},"atRef":{"name":"a"},"at":"1"}] ! [{"ports":[1]}]`},
+		{Block("f", "single", 0, 0, inner[0]), `f.at: reference = { resource = "acme_target" }`, `{"at":"1"} {"at":"1","atRef":{"name":"a"}} ! {"at":"2"} {}`},
 	}
-	config := provider("acme", "schema.json", "byvalue") + crdsOnly
-	var resources []Member
+	config := provider("acme", "schema.json", "byvalue") + "crossplane {}\n" + `output { generators = ["deepcopy", "crds"] }` + "\n"
+	resources := []Member{Resource("acme_target", Attr("id", "string", "computed"))}
 	for i, c := range cases {
 		name, lines := fmt.Sprint("acme_case", i), []string{}
 		for line := range strings.Lines(c.hints + "\nf: immutable = true") {
@@ -46,7 +49,7 @@ func TestImmutableGoesByValue(t *testing.T) {
 		config, resources = config+blocks(name, lines), append(resources, Resource(name, c.field))
 	}
 	p := New(t, config, Schema(resources...))
-	p.Generate("--strict")
+	p.Generate()
 	Must(t, apiServer(t).Install(t.Context(), p.CRDs()))
 	kinds := p.Kinds()
 	for i, c := range cases {

@@ -93,7 +93,7 @@ func rebuilt(t *model.Type, change func(*model.Type) *model.Type) *model.Type {
 	return change(out)
 }
 
-// comparison writes the test that two values of one type are the same.
+// comparison writes the test that a new value, a, is the same as an old one, b.
 type comparison struct {
 	// anyOrder lets the items of a small set change places.
 	anyOrder bool
@@ -110,7 +110,7 @@ func (c *comparison) isPlain(t *model.Type) bool {
 		escaped := slices.ContainsFunc(t.Keys, func(key string) bool { return Escape(key) != key && Escape(key) != "" })
 		return !escaped && !(t.Unordered && c.reorders(t)) && c.isPlain(t.Elem)
 	case t.Struct != nil:
-		return !slices.ContainsFunc(t.Struct.Fields, func(f *model.Field) bool { return !c.isPlain(f.Type) })
+		return !slices.ContainsFunc(t.Struct.Fields, func(f *model.Field) bool { return f.IsReferenced() || !c.isPlain(f.Type) })
 	default:
 		return !t.IsRespelled()
 	}
@@ -142,12 +142,18 @@ func (c *comparison) same(t *model.Type, a, b string) string {
 func (c *comparison) sameMembers(s *model.Struct, a, b string) string {
 	var tests []string
 	for _, f := range s.Fields {
+		// A provider fills in a referenced field after creation, and writes the reference that a selector found.
+		if strings.HasPrefix(f.Name, model.AddedMark) {
+			continue
+		}
 		if unseen(f) != "" && c.problem == "" {
-			c.problem = fmt.Sprintf("its members must be compared one by one, since Go writes some of them in a normal form, and a rule cannot see %q. Make its other members immutable instead.", f.Name)
+			c.problem = fmt.Sprintf("its members must be compared one by one, since some are referenced or have a normal form, and a rule cannot see %q. Make its other members immutable instead.", f.Name)
 		}
 		x, y := a+"."+Escape(f.JSONName), b+"."+Escape(f.JSONName)
 		if test := c.same(f.Type, x, y); f.Required {
 			tests = append(tests, test)
+		} else if f.IsReferenced() {
+			tests = append(tests, fmt.Sprintf("(!has(%s) || has(%s) && %s)", y, x, test))
 		} else {
 			tests = append(tests, fmt.Sprintf("(has(%s) ? has(%s) && %s : !has(%[2]s))", x, y, test))
 		}
@@ -178,7 +184,7 @@ func DistinctKeys(t *model.Type, p Place) (*model.Rule, *model.Type, Cost, strin
 	for _, key := range t.Keys {
 		keys.Fields = append(keys.Fields, t.Elem.Struct.JSONField(key))
 	}
-	if c.isPlain(&model.Type{Form: model.Object, Struct: keys}) {
+	if !slices.ContainsFunc(keys.Fields, func(key *model.Field) bool { return key.Type.IsRespelled() }) {
 		return nil, t, 0, ""
 	}
 	t = withShortQuantities(t)
