@@ -108,7 +108,7 @@ func (c *comparison) isPlain(t *model.Type) bool {
 	case t.Elem != nil:
 		// A server looks for an item's key under its escaped name, which it does not have.
 		escaped := slices.ContainsFunc(t.Keys, func(key string) bool { return Escape(key) != key && Escape(key) != "" })
-		return !escaped && !(t.Unordered && c.reorders(t)) && c.isPlain(t.Elem)
+		return !escaped && (!t.Unordered || !c.reorders(t)) && c.isPlain(t.Elem)
 	case t.Struct != nil:
 		return !slices.ContainsFunc(t.Struct.Fields, func(f *model.Field) bool { return f.IsReferenced() || !c.isPlain(f.Type) })
 	default:
