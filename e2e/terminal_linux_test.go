@@ -32,7 +32,7 @@ func onTerminal(p Project, env ...string) *bufio.Reader {
 }
 
 func TestColourOnlyOnATerminal(t *testing.T) {
-	p := New(t, Provider(`include = ["x*"]`), Schema(Resource("acme_a")))
+	p := New(t, Provider(`exclude = ["x*"]`), Schema(Resource("acme_a")))
 	for env, want := range map[string]bool{"A=": true, "NO_COLOR=1": false, "TERM=dumb": false} {
 		// Reading ends in an error when the program does.
 		if text, _ := io.ReadAll(onTerminal(p, env)); !strings.Contains(string(text), "Warning") || strings.Contains(string(text), "\x1b[33m") != want {
