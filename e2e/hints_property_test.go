@@ -87,25 +87,9 @@ func (o objects) release(path, object string) (string, error) {
 // outline returns an object's spec with every scalar blanked, which shows whether a member or an item was lost.
 func outline(t *testing.T, object string) string {
 	t.Helper()
-	var blank func(any) any
-	blank = func(value any) any {
-		switch v := value.(type) {
-		case []any:
-			for i := range v {
-				v[i] = blank(v[i])
-			}
-		case map[string]any:
-			for key := range v {
-				v[key] = blank(v[key])
-			}
-		default:
-			return value != nil
-		}
-		return value
-	}
 	var decoded map[string]any
 	Must(t, kjson.Unmarshal([]byte(object), &decoded))
-	return asJSON(blank(decoded["spec"]))
+	return asJSON(ReplaceScalars(decoded["spec"], func(scalar any) any { return scalar != nil }))
 }
 
 // Whatever hints kindgen accepts give code that compiles and CRDs that install. Whatever those CRDs accept can be read

@@ -63,24 +63,13 @@ func exactly(t *testing.T, text []byte) any {
 	decoder.UseNumber()
 	var value any
 	Must(t, decoder.Decode(&value))
-	var fix func(any) any
-	fix = func(value any) any {
-		switch v := value.(type) {
-		case json.Number:
-			n, _ := new(big.Rat).SetString(v.String())
+	return ReplaceScalars(value, func(scalar any) any {
+		if number, ok := scalar.(json.Number); ok {
+			n, _ := new(big.Rat).SetString(number.String())
 			return json.Number(n.String())
-		case []any:
-			for i := range v {
-				v[i] = fix(v[i])
-			}
-		case map[string]any:
-			for key := range v {
-				v[key] = fix(v[key])
-			}
 		}
-		return value
-	}
-	return fix(value)
+		return scalar
+	})
 }
 
 // expectYAML reads a file as kubectl does, and compares what is at a path of keys and indexes with a value.
