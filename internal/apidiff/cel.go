@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/cel-go/common"
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
@@ -41,7 +40,7 @@ func (p *place) ruleChecks() (checks []check) {
 		if rule.OptionalOldSelf != nil && *rule.OptionalOldSelf {
 			c.value += " (with optionalOldSelf)"
 		}
-		c.keepsMember = strings.HasSuffix(rule.Message, keptMessage)
+		c.keepsMember = strings.HasSuffix(rule.Message, rules.KeptMessage)
 		c.test = func() formula { return ifType(anyType, p.rule(c)) }
 		checks = append(checks, c)
 	}
@@ -50,14 +49,12 @@ func (p *place) ruleChecks() (checks []check) {
 
 // rule returns the formula that a rule passes.
 func (p *place) rule(c check) formula {
-	// With no macros, has() and the like stay calls, as they were written.
-	celParser, _ := parser.NewParser(parser.EnableOptionalSyntax(true), parser.EnableIdentEscapeSyntax(true)) // the options are valid
-	tree, problems := celParser.Parse(common.NewTextSource(c.value))
-	if len(problems.GetErrors()) > 0 {
+	tree, err := rules.Parse(c.value)
+	if err != nil {
 		return opaque(c.value + c.defaults)
 	}
 	passes := ruleReader{p, tree.SourceInfo()}.outcome(tree.Expr()).isTrue
-	if len(ast.MatchDescendants(ast.NavigateAST(tree), func(e ast.NavigableExpr) bool { return e.AsIdent() == "oldSelf" })) > 0 {
+	if rules.ReadsOld(tree) {
 		return anyOf(not(isAnUpdate), passes)
 	}
 	return passes

@@ -2,12 +2,13 @@ package apidiff
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/kindgen/kindgen/internal/rules"
 )
 
 // defaults compares two defaults. What another default makes an object fail is told with the check that it fails.
@@ -63,9 +64,6 @@ func appendDefaults(all []fieldDefault, path string, s *props) []fieldDefault {
 // normalDefault spells a default with its durations, quantities and times as Go types write them.
 func normalDefault(s *props) string { return text(normalForm(decode(*s.Default), s)) }
 
-// longExponent matches the numbers that take long to read as a quantity.
-var longExponent = regexp.MustCompile(`[eE][-+]?\d{4}`)
-
 func normalForm(value any, s *props) any {
 	if s == nil {
 		return value
@@ -95,9 +93,8 @@ func normalForm(value any, s *props) any {
 
 func normalString(value string, s *props) string {
 	switch {
-	case longExponent.MatchString(value):
 	case s.XIntOrString:
-		if q, err := resource.ParseQuantity(value); err == nil {
+		if q, err := rules.ParseQuantity(value); err == nil {
 			return q.String()
 		}
 	case s.Format == "date-time":

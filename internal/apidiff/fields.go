@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/kindgen/kindgen/internal/model"
 )
 
 // node is a field as the Go types and the CRD have it. The Go types lack what is omitted or below a go_type; the CRD
@@ -33,7 +35,7 @@ func (p *pkg) child(parent node, name string) node {
 		n.goType, n.required = n.field.leaf(), n.field.required
 	}
 	if n.holder != nil {
-		if _, ok := n.holder.schema.Properties[name]; ok || n.holder.schema.XEmbeddedResource && isResourceField(name) {
+		if _, ok := n.holder.schema.Properties[name]; ok || n.holder.schema.XEmbeddedResource && model.IsResourceField(name) {
 			n.place, n.required = n.holder.member(name), n.holder.requires(name)
 		} else if n.holder.isClosed() {
 			return node{holder: n.holder, stray: n.field}
@@ -66,7 +68,7 @@ func (c *comparer) members(path []string, before, after node) {
 	}
 	for _, name := range slices.Compact(names) {
 		// "-" is the field for unknown keys, and every object has the others, listed or not.
-		if name != "-" && (len(path) > 0 || !isResourceField(name)) {
+		if name != "-" && (len(path) > 0 || !model.IsResourceField(name)) {
 			c.field(append(slices.Clip(path), name), c.oldPkg.child(before, name), c.newPkg.child(after, name))
 		}
 	}

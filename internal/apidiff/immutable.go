@@ -7,12 +7,8 @@ import (
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-)
 
-// These are the messages of the rules that kindgen writes for an immutable field: on it, and on the object above it.
-const (
-	immutableMessage = "cannot be changed once set"
-	keptMessage      = " cannot be removed once set"
+	"github.com/kindgen/kindgen/internal/rules"
 )
 
 var sameAsOld = regexp.MustCompile(`^\s*(self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*$`)
@@ -20,7 +16,7 @@ var sameAsOld = regexp.MustCompile(`^\s*(self\s*==\s*oldSelf|oldSelf\s*==\s*self
 // freezes reports whether a rule makes its value immutable. kindgen's own is known by its message, since its text
 // depends on the field's type and on the release.
 func freezes(rule apiextensionsv1.ValidationRule) bool {
-	return rule.OptionalOldSelf == nil && (rule.Message == immutableMessage || sameAsOld.MatchString(rule.Rule))
+	return rule.OptionalOldSelf == nil && (rule.Message == rules.UnchangedMessage || sameAsOld.MatchString(rule.Rule))
 }
 
 // isFrozen reports whether a rule here or above keeps the value as it is. One that names members keeps only those.

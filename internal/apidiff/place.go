@@ -7,6 +7,8 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	kjson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/kindgen/kindgen/internal/model"
 )
 
 type props = apiextensionsv1.JSONSchemaProps
@@ -57,10 +59,6 @@ func (p *place) isClosed() bool {
 // isResource reports whether an object here has an apiVersion, a kind and metadata, listed or not.
 func (p *place) isResource() bool { return p.parent == nil || p.schema.XEmbeddedResource }
 
-func isResourceField(name string) bool {
-	return name == "apiVersion" || name == "kind" || name == "metadata"
-}
-
 // keepsUnknown reports whether an object here keeps members that have no schema.
 func (p *place) keepsUnknown() bool {
 	if more := p.schema.AdditionalProperties; more != nil {
@@ -81,7 +79,7 @@ func (p *place) member(name string) *place {
 		m.schema = &s
 	case listed:
 		m.schema = &s
-	case isResourceField(name) && p.isResource(), p.name == "metadata" && p.parent.isResource() && (name == "name" || name == "generateName"):
+	case model.IsResourceField(name) && p.isResource(), p.name == "metadata" && p.parent.isResource() && (name == "name" || name == "generateName"):
 		m.schema = &props{Type: "string"}
 	case p.schema.Type == "object" && elem(p.schema) != nil:
 		m.schema = elem(p.schema)
@@ -153,7 +151,7 @@ func (p *place) has(name string) formula {
 	switch {
 	case p.member(name) == nil:
 		return never
-	case p.schema.Properties[name].Default != nil, p.parent == nil && isResourceField(name):
+	case p.schema.Properties[name].Default != nil, p.parent == nil && model.IsResourceField(name):
 		return always
 	default:
 		return written(name)

@@ -15,6 +15,7 @@ import (
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/fieldpath"
 	"github.com/kindgen/kindgen/internal/header"
+	"github.com/kindgen/kindgen/internal/model"
 )
 
 // The server's own validation of a CRD would bring the whole API server into users' go.mod. Its test for a structural
@@ -113,7 +114,7 @@ func (in *inspector) visit(s *props, at site) {
 	isRoot := at.schemaPath.Root() == at.schemaPath
 	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
 		member, below := s.Properties[name], at.property(name)
-		if (isRoot || s.XEmbeddedResource) && isResourceField(name) {
+		if (isRoot || s.XEmbeddedResource) && model.IsResourceField(name) {
 			below.inMeta, below.noDefaults = true, below.noDefaults || isRoot
 		}
 		in.visit(&member, below)

@@ -129,3 +129,8 @@ type File struct {
 	Path    string
 	Content []byte
 }
+
+// IsResourceField reports whether every Kubernetes object has a field of this name, whether or not its schema lists it.
+func IsResourceField(name string) bool {
+	return name == "apiVersion" || name == "kind" || name == "metadata"
+}

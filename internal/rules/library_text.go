@@ -45,10 +45,11 @@ func textFunctions() []cel.EnvOption {
 	}
 }
 
-// longExponent is one that would keep ParseQuantity busy for hours.
+// longExponent is one that would keep resource.ParseQuantity busy for hours.
 var longExponent = regexp.MustCompile(`[eE][+-]?[0-9]{4}`)
 
-func parseQuantity(text string) (resource.Quantity, error) {
+// ParseQuantity parses any text as a quantity, and refuses one that would take too long.
+func ParseQuantity(text string) (resource.Quantity, error) {
 	if longExponent.MatchString(text) {
 		return resource.Quantity{}, resource.ErrSuffix
 	}
@@ -58,7 +59,7 @@ func parseQuantity(text string) (resource.Quantity, error) {
 func quantityFunctions() []cel.EnvOption {
 	type quantity = resource.Quantity
 	all := append(ordering(func(a, b quantity) int { return a.Cmp(b) }),
-		function("quantity", parseQuantity), function("isQuantity", succeeds(parseQuantity)),
+		function("quantity", ParseQuantity), function("isQuantity", succeeds(ParseQuantity)),
 		function("sign", func(q quantity) int { return q.Sign() }),
 		method("asApproximateFloat", func(q quantity) float64 { return q.AsApproximateFloat64() }),
 		method("isInteger", func(q quantity) bool {

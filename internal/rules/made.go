@@ -70,6 +70,6 @@ func (m *maker) done(holder *model.Struct, p Place) (model.Rule, Cost, string) {
 func Kept(holder *model.Struct, path Path, p Place) (model.Rule, Cost, string) {
 	m := &maker{}
 	m.rule.Text = m.not(m.has("oldSelf", path)) + " || " + m.has("self", path[:1])
-	m.rule.Message = path.String() + " cannot be removed once set"
+	m.rule.Message = path.String() + KeptMessage
 	return m.done(holder, p)
 }

@@ -11,9 +11,15 @@ import (
 
 const (
 	unkeyed = "it is in a list with no keys, whose items have no old value. Write list_keys on the list, or make the whole list immutable."
-	changed = "cannot be changed once set"
 	// mostReordered is the largest set whose items a rule looks for in any order, which takes its size squared.
 	mostReordered = 100
+)
+
+// These are the message of the rule on an immutable field, and the end of that on the object above it. kindgen diff
+// knows the rules by them, also in the CRDs of earlier releases, so they must stay as they are.
+const (
+	UnchangedMessage = "cannot be changed once set"
+	KeptMessage      = " cannot be removed once set"
 )
 
 // Unchanged returns the rule that keeps a value as it is. A Go client that writes the value back in its normal form
@@ -42,7 +48,7 @@ func Unchanged(t *model.Type, p Place) (model.Rule, *model.Type, Cost, string) {
 		anyOrder bool
 	}{{t, true}, {limited, true}, {limited, false}} {
 		c := &comparison{anyOrder: attempt.anyOrder}
-		rule, cost := model.Rule{Text: c.same(attempt.t, "self", "oldSelf"), Message: changed}, Cost(0)
+		rule, cost := model.Rule{Text: c.same(attempt.t, "self", "oldSelf"), Message: UnchangedMessage}, Cost(0)
 		switch {
 		case c.problem != "":
 			return model.Rule{}, nil, 0, c.problem
