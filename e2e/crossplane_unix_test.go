@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -85,10 +84,7 @@ func (c *cluster) buildAcme() {
 	run(c.Project, "go", "build", "./client/...")
 	run(c.Project, "go", "build", "./cmd/provider")
 	// The code from the provider's templates compiles only here, so this is where it is linted.
-	if linter := os.Getenv("KINDGEN_TEST_LINTER"); linter != "" {
-		c.Write("lint.yml", strings.Replace(checkout(c.T, "..").Read(".golangci.yml"), "  exclusions:\n", "  exclusions:\n    generated: disable\n", 1))
-		run(c.Project, linter, "run", "--config", "lint.yml", "./cmd/provider", "./apis/internal/terraform")
-	}
+	lint(c.Project, "cmd/provider", "apis/internal/terraform")
 }
 
 func TestCrossplaneProvider(t *testing.T) {

@@ -160,9 +160,25 @@ func drive(p Project, s *server.Server, name string) {
 	p.Write("driver/driver_test.go", checkout(p.T, "testdata/drivers").Read(name+"/driver_test.go"))
 	Contains(p.T, run(p, connection(p.T, s), "go", "test", "-count=1", "-v", "./driver"), "--- PASS")
 	// A driver compiles only here, so this is where it is linted.
-	if linter := os.Getenv("KINDGEN_TEST_LINTER"); linter != "" {
-		run(p, linter, "run", "--config", checkout(p.T, "..").Path(".golangci.yml"), "./driver")
+	lint(p, "driver")
+}
+
+// lint runs golangci-lint, if the tests were given one, on folders of a scratch module, generated files included.
+func lint(p Project, folders ...string) {
+	p.T.Helper()
+	linter := os.Getenv("KINDGEN_TEST_LINTER")
+	if linter == "" {
+		return
 	}
+	root, work := checkout(p.T, ".."), Project{T: p.T, Dir: p.T.TempDir()}
+	p.Write("lint.yml", strings.Replace(root.Read(".golangci.yml"), "  exclusions:\n", "  exclusions:\n    generated: disable\n", 1))
+	run(work, "go", "work", "init", root.Dir, p.Dir)
+	args := []string{"GOWORK=" + work.Path("go.work"), linter, "run", "--config", p.Path("lint.yml")}
+	for _, folder := range folders {
+		args = append(args, p.Path(folder))
+	}
+	// The linter's cache is keyed by the go.mod of the folder that it starts in. From here it shares that of make lint.
+	run(root, args...)
 }
 
 // vetInProcess type-checks a module and runs go vet's analyzers on it. It loads each package once, where the go command

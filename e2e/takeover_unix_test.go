@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/mod/modfile"
+
 	. "github.com/kindgen/kindgen/internal/testkit"
 	"github.com/kindgen/kindgen/internal/testkit/fixture"
 )
@@ -54,6 +56,27 @@ func Configure(p *config.Provider) {
 }
 `
 
+// withOurIndirectVersions returns a copy of a module's go.mod, in which the libraries that it does not import itself have
+// kindgen's versions. With any others below them, client-go and Crossplane take minutes to compile again.
+func withOurIndirectVersions(p Project) string {
+	p.T.Helper()
+	here := checkout(p.T, "..")
+	ours, err := modfile.Parse("go.mod", []byte(here.Read("go.mod")), nil)
+	Must(p.T, err)
+	theirs, err := modfile.Parse("go.mod", []byte(p.Read("go.mod")), nil)
+	Must(p.T, err)
+	for _, our := range ours.Require {
+		if slices.ContainsFunc(theirs.Require, func(r *modfile.Require) bool { return r.Indirect && r.Mod.Path == our.Mod.Path }) {
+			Must(p.T, theirs.AddRequire(our.Mod.Path, our.Mod.Version))
+		}
+	}
+	text, err := theirs.Format()
+	Must(p.T, err)
+	p.Write("ours.mod", string(text))
+	p.Write("ours.sum", p.Read("go.sum")+here.Read("go.sum"))
+	return "ours.mod"
+}
+
 // TestTakingOverFromUpjet makes a repository with that release and runs its provider. It then raises kindgen as a user would.
 func TestTakingOverFromUpjet(t *testing.T) {
 	t.Parallel()
@@ -72,12 +95,12 @@ func TestTakingOverFromUpjet(t *testing.T) {
 	// That release crashes on crossplane {} with its cache on.
 	runAsUser(l.Project, "KINDGEN_CACHE=off go generate ./...")
 	l.Write("cmd/provider/configure.go", upjetHook)
-	build := func() (flags []string) {
-		runAsUser(l.Project, "go mod tidy")
-		run(l.Project, "go", "build", "./cmd/provider")
+	build := func(modFile string) (flags []string) {
+		run(l.Project, "go", "build", "-modfile", modFile, "./cmd/provider")
 		return regexp.MustCompile(`(?m)^  -.*`).FindAllString(run(l.Project, "./provider", "--help"), -1)
 	}
-	oldFlags := build()
+	runAsUser(l.Project, "go mod tidy")
+	oldFlags := build(withOurIndirectVersions(l.Project))
 	l.install("config/crd/bases")
 	const script = "exec ./provider --debug --poll=1m --timeout=5m --sync=2h --max-reconcile-rate=20 --enable-management-policies --terraform=tofu"
 	l.start(script)
@@ -104,8 +127,8 @@ func TestTakingOverFromUpjet(t *testing.T) {
 	Contains(t, before, `"timeout":"7m0s"`, "url:https://thing", "attribute.token:", "things/")
 	l.cloud.Write("journal", "")
 
-	runAsUser(l.Project, "go mod edit -replace github.com/kindgen/kindgen="+root.Dir+" && go generate ./...")
-	if flags := build(); len(oldFlags) < 12 || slices.ContainsFunc(oldFlags, func(flag string) bool { return !slices.Contains(flags, flag) }) {
+	runAsUser(l.Project, "go mod edit -replace github.com/kindgen/kindgen="+root.Dir+" && go generate ./... && go mod tidy")
+	if flags := build("go.mod"); len(oldFlags) < 12 || slices.ContainsFunc(oldFlags, func(flag string) bool { return !slices.Contains(flags, flag) }) {
 		t.Errorf("the flags were %q, and are %q", oldFlags, flags)
 	}
 	fixture.Equal(t, "configure.go", l.Read("cmd/provider/configure.go"), upjetHook)
