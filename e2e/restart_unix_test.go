@@ -257,15 +257,34 @@ func TestAWholeNamespaceIsDeleted(t *testing.T) {
 	l.secretNamed(t, "input").in("team").create("stringData: {password: first-password, pin: first-pin}")
 	o := l.object(t, "Vault", "vault").in("team")
 	o.make("passwordSecretRef: {name: input, key: password}, pinWoSecretRef: {name: input, key: pin}", "writeConnectionSecretToRef: {name: vault}").reconciled()
+	// These have their config and its two Secrets in the namespace too.
+	credentials := l.secretNamed(t, "credentials").in("team").create("stringData: {settings: '" + l.settings("unused-key") + "'}")
+	key := l.secretNamed(t, "key").in("team").create("stringData: {key: team-key}")
+	config := l.config(t, "ProviderConfig", "own").in("team")
+	config.create("spec: {credentials: {secretRef: {name: credentials, key: settings}}, settings: {apiKeySecretRef: {name: key, key: key}}}")
+	own := l.object(t, "Thing", "own").in("team").make("", config.using()).ready()
+	stubborn := l.object(t, "Thing", "stubborn").in("team").make("", config.using()).ready().fault("delete", "fail")
+	// This one has no usage, like an object of an earlier release, and the namespace will refuse it one.
+	unrecorded := l.object(t, "Thing", "unrecorded").in("team").make("").ready()
 
 	// With no provider running, every Secret is gone before the object's turn comes.
 	l.stop()
+	l.config(t, "ProviderConfigUsage", unrecorded.get("metadata.uid")).in("team").patch("metadata: {finalizers: null}").delete()
 	namespace.delete()
 	for _, secret := range append(l.stateSecrets(o), l.secretNamed(t, "input").in("team"), l.secretNamed(t, "vault").in("team")) {
 		secret.gone()
 	}
-	o.has("metadata", "deletionTimestamp")
+	for _, held := range []handle{o, own, stubborn, unrecorded, config, credentials, key} {
+		held.has("metadata", "deletionTimestamp")
+	}
 	l.restart("")
-	o.gone()
-	o.expect(1, 0, 1)
+	own.gone()
+	stubborn.says("refused")
+	// What the last object needs outlasts another restart.
+	l.restart("")
+	stubborn.fault("delete", "")
+	namespace.gone()
+	for _, o := range []handle{o, own, stubborn, unrecorded} {
+		o.expect(1, 0, 1)
+	}
 }

@@ -28,7 +28,14 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/resource"
 
 	lab "example.com/provider-lab/apis/lab/v1alpha1"
+	configs "example.com/provider-lab/apis/lab/v1beta1"
 )
+
+var _, _ = configs.ProviderConfig{Spec: configs.ProviderConfigSpec{Credentials: &configs.ProviderConfigCredentials{
+	Source: new(configs.ProviderConfigSourceNone), SecretRef: &configs.ProviderConfigSecretRef{Key: "a", Name: "b", Namespace: new("c")},
+}}}, configs.ClusterProviderConfig{Spec: configs.ClusterProviderConfigSpec{Credentials: &configs.ClusterProviderConfigCredentials{
+	Source: new(configs.ClusterProviderConfigSourceSecret), SecretRef: &configs.ClusterProviderConfigSecretRef{Key: "a", Name: "b", Namespace: "c"},
+}}}
 
 var _ resource.Terraformed = &lab.Thing{}
 
@@ -127,7 +134,9 @@ func TestTakingOverFromUpjet(t *testing.T) {
 	Contains(t, before, `"timeout":"7m0s"`, "url:https://thing", "attribute.token:", "things/")
 	l.cloud.Write("journal", "")
 
-	runAsUser(l.Project, "go mod edit -replace github.com/kindgen/kindgen="+root.Dir+" && go generate ./... && go mod tidy")
+	if out := runAsUser(l.Project, "go mod edit -replace github.com/kindgen/kindgen="+root.Dir+" && go generate ./... && go mod tidy"); strings.Contains(out, "Breaking") {
+		t.Errorf("raising kindgen breaks the API:\n%s", out)
+	}
 	if flags := build("go.mod"); len(oldFlags) < 12 || slices.ContainsFunc(oldFlags, func(flag string) bool { return !slices.Contains(flags, flag) }) {
 		t.Errorf("the flags were %q, and are %q", oldFlags, flags)
 	}

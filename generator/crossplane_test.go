@@ -72,7 +72,7 @@ func TestCrossplaneRenamesNothingThatWantsItsNames(t *testing.T) {
 		p.Write("gen.hcl", Provider()+crossplane)
 		p.Generate()
 		p.Kind("acme_a").ExpectGo(map[string]string{"<initParameters": "InitParameters *AInitParameters", "spec.initProvider": "InitProvider AInitParametersX"})
-		if kinds := p.Kinds(); len(kinds) != 4 {
+		if kinds := p.Kinds(); len(kinds) != 6 {
 			t.Errorf("with a lock %t, there are %d kinds", locked, len(kinds))
 		}
 	}

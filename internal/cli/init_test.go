@@ -130,7 +130,8 @@ func TestInitGivesEachProviderItsCategories(t *testing.T) {
 		got = append(got, strings.Join(crd.Spec.Names.Categories, " "))
 	}
 	for _, provider := range providers {
-		want = append(want, "crossplane provider", "crossplane provider")
+		// These are the configs and their usages.
+		want = append(want, "crossplane provider", "crossplane provider", "", "")
 		want = append(want, slices.Repeat([]string{"crossplane managed " + provider.category}, len(provider.resources))...)
 	}
 	slices.Sort(got)

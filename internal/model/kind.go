@@ -47,7 +47,8 @@ type KindVersion struct {
 	Enums   []*Enum
 
 	// Parameters and Observation are spec.forProvider and status.atProvider, if it has those. Fields then has the fields
-	// of both, under the labels that gen.hcl uses, and Terraform says what they convert to.
+	// of both, under the labels that gen.hcl uses, and Terraform says what they convert to. A provider config has
+	// spec.settings for its Parameters, and no Observation.
 	Parameters, Observation *Field
 	Fields                  *Struct
 	Terraform               *Terraform

@@ -4,9 +4,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 )
 
-// Resource is what a source describes: a Terraform resource, or one version of a CRD. It has no names in Go yet.
+// Resource is what a source describes: a Terraform resource, a provider's settings, or one version of a CRD. It has no names in Go yet.
 type Resource struct {
-	// Name is the source's own name, such as a Terraform type.
+	// Name is what gen.hcl calls it: the name of a CRD, or the label of its Terraform.
 	Name        string
 	Description string
 	Deprecated  bool

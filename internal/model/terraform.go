@@ -5,14 +5,31 @@ import (
 	"strings"
 )
 
+// Mode says which of a provider's schemas something is made from. Its text starts the label in gen.hcl.
+type Mode string
+
+// The modes.
+const (
+	ResourceMode Mode = ""
+	// SettingsMode is for the provider's own block.
+	SettingsMode Mode = "provider."
+)
+
 // Terraform is a resource as its provider knows it. Hints do not change it.
 type Terraform struct {
-	// Name is the resource's type, such as acme_queue.
+	// Name is the resource's type, such as acme_queue. For settings it is the label of the provider block.
 	Name          string
+	Mode          Mode
 	Provider      Provider
 	SchemaVersion uint64
 	Type          *TerraformType
 }
+
+// Label returns what gen.hcl calls it.
+func (t *Terraform) Label() string { return string(t.Mode) + t.Name }
+
+// IsSettings reports whether it is the provider's own block. It may be nil.
+func (t *Terraform) IsSettings() bool { return t != nil && t.Mode == SettingsMode }
 
 // Provider is an entry of required_providers. It has a Version only if it is pinned.
 type Provider struct{ Name, Source, Version string }

@@ -48,8 +48,9 @@ func Build(ctx context.Context, s *settings.Settings, o Options) (_ API, reporte
 	all := read(ctx, s, schemas, o.Wanted, diags)
 	all.refuseEmpty(old, diags)
 
-	hinted := hints.Shape(all.resources, s, diags)
-	resources := slices.Concat(all.resources, providerConfigs(ctx, s, all.resources, diags))
+	resources := slices.Concat(all.resources, all.configs)
+	hinted := hints.Shape(resources, s, diags)
+	resources = append(resources, usages(ctx, s, all.resources, diags)...)
 
 	packages, next := naming.Assign(resources, s, old, all.known != nil, diags)
 

@@ -20,6 +20,8 @@ import (
 // sources is what the source blocks of a config select.
 type sources struct {
 	resources []*model.Resource
+	// configs holds, for a Crossplane provider, the settings of the first provider block of each domain.
+	configs []*model.Resource
 	// known names every resource, selected or not. It is nil if a source could not be read whole.
 	known []string
 	// blocks holds what each block that could be read has and selects.
@@ -50,6 +52,11 @@ func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed
 		} else if schema, problems := terraform.Open(block, schemas); ok(problems) {
 			if s.Crossplane != nil && !s.Partial {
 				schema.WarnIfUnpinned(diags)
+			}
+			if s.Crossplane != nil && !slices.ContainsFunc(all.configs, func(r *model.Resource) bool { return r.Domain == block.Domain }) {
+				if configs, problems := schema.Settings(); ok(problems) {
+					all.configs, all.known = append(all.configs, configs...), append(all.known, configs[0].Name)
+				}
 			}
 			selected := hints.Select(schema.Names(), block.Selection, diags)
 			all.blocks = append(all.blocks, selection{block.Selection, block.Name.Range, schema.Names(), schema, schema.NamesOnly(selected)})

@@ -97,7 +97,7 @@ func (w writers) make(ctx context.Context, packages []*model.Package, parts []*p
 				}
 			}
 			for _, k := range p.Kinds {
-				if k == k.Versions[0] && k.Parameters != nil && out.Examples != "" {
+				if k == k.Versions[0] && k.Observation != nil && out.Examples != "" {
 					work = append(work, examples.Job(k, out.Examples, w.top.YAML, cel.Refusal, &one.newReport().List))
 				}
 			}

@@ -4,12 +4,14 @@
 //	ID.json        a resource
 //	journal        a line for each call: the operation, the resource's name, and more
 //	fault-OP-NAME  what goes wrong when OP, such as create, is done to the resource with that name; see faults.go
+//	revoked        an api_key that is refused
 //	slow           if it is there, each create, update and delete pauses before and after its work
 package main
 
 import (
 	"context"
 	"log"
+	"os"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
@@ -56,8 +58,12 @@ func (lab) Schema(_ context.Context, _ provider.SchemaRequest, r *provider.Schem
 }
 
 func (lab) Configure(ctx context.Context, q provider.ConfigureRequest, r *provider.ConfigureResponse) {
-	if r.Diagnostics = q.Config.Get(ctx, &settings); !r.Diagnostics.HasError() {
-		note("configure", "-")
+	if r.Diagnostics = q.Config.Get(ctx, &settings); r.Diagnostics.HasError() {
+		return
+	}
+	note("configure", "-", os.Getenv("LAB_IDENTITY"))
+	if revoked, _ := os.ReadFile(inCloud("revoked")); settings.Key != nil && *settings.Key == string(revoked) {
+		r.Diagnostics.AddError("Cannot log in", "the key "+*settings.Key+" is revoked")
 	}
 }
 

@@ -69,9 +69,13 @@ func applyFields(r *model.Resource, blocks []*resourceBlock, diags *diag.List) *
 	}
 	// Naming is about to share the fields, so these would only keep the rest in memory.
 	w.decided, w.constrained = nil, nil
+	doubt := "cannot say whether"
+	if r.Terraform.IsSettings() {
+		doubt = "does not say that"
+	}
 	for _, path := range w.guessed {
-		diags.Warnf(nil, "Treated as a secret", "The schema cannot say whether %q of %q is sensitive, and its name suggests that it is. To settle it, write true or false in:\n\n%s",
-			path, r.Name, diag.FieldBlock(r.Name, path, "sensitive = true"))
+		diags.Warnf(nil, "Treated as a secret", "The schema %s %q of %q is sensitive, and its name suggests that it is. To settle it, write true or false in:\n\n%s",
+			doubt, path, r.Name, diag.FieldBlock(r.Name, path, "sensitive = true"))
 	}
 	return w
 }

@@ -81,7 +81,7 @@ func looksSecret(f *model.Field) bool {
 func (w *walker) decideSecret(f *model.Field, m match, above inherited) {
 	hint := lastHint(m, func(r *fieldBlock) *model.Given[bool] { return r.Sensitive }, nil)
 	f.Secret = hint.Or(f.Secret || above.secret)
-	if hint == nil && !f.Secret && looksSecret(f) {
+	if hint == nil && !f.Secret && (looksSecret(f) || w.resource.Terraform.IsSettings() && looksLikeSecretSetting(f)) {
 		f.Secret = true
 		w.guessed = append(w.guessed, fieldpath.Label(m.path))
 	}

@@ -4,6 +4,7 @@ package hints
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -30,12 +31,13 @@ func Shape(resources []*model.Resource, s *settings.Settings, diags *diag.List) 
 		h.blocks = append(h.blocks, newResourceBlock(block, diags))
 	}
 	for _, r := range resources {
-		if s.Crossplane != nil && r.Terraform != nil {
+		if s.Crossplane != nil && r.Terraform != nil && !r.Terraform.IsSettings() {
 			r.Managed = &model.Managed{ConfigGroup: r.Domain}
 		}
 		var matching []*resourceBlock
 		for _, block := range h.blocks {
-			if block.Label.Matches(r.Name) {
+			// A pattern for all resources is not meant for the settings.
+			if block.Label.Matches(r.Name) && (!r.Terraform.IsSettings() || strings.HasPrefix(block.Label.Text, string(model.SettingsMode))) {
 				block.apply(r)
 				matching = append(matching, block)
 			}
@@ -102,6 +104,10 @@ func (block *resourceBlock) apply(r *model.Resource) {
 		block.Group.At(), block.Kind.At(), block.Plural.At(), block.ShortNames.At(),
 		block.Categories.At(), block.Version.At(), block.Scope.At(), block.TrimPrefix.At(), block.ExternalName.At(),
 	}
+	if r.Terraform.IsSettings() {
+		block.refuseEach(r.Name, "it is the provider's settings, whose kinds are always ProviderConfig and ClusterProviderConfig. Remove this line.", written...)
+		written = nil
+	}
 	for _, v := range block.Validations {
 		written = append(written, &v.Range)
 	}
@@ -113,6 +119,9 @@ func (block *resourceBlock) apply(r *model.Resource) {
 		if at != nil {
 			r.Hints = append(r.Hints, *at)
 		}
+	}
+	if r.Terraform.IsSettings() {
+		return
 	}
 	r.GivenGroup = cmp.Or(block.Group, r.GivenGroup)
 	r.GivenKind = cmp.Or(block.Kind, r.GivenKind)
@@ -175,6 +184,15 @@ func (t *hintLog) applies(at *hcl.Range, subject, problem string) bool {
 		o.refusal = subject + ": " + problem
 	}
 	return problem == ""
+}
+
+// refuseEach turns down the hints at some places, of which those that were not written are nil.
+func (t *hintLog) refuseEach(subject, problem string, places ...*hcl.Range) {
+	for _, at := range places {
+		if at != nil {
+			t.applies(at, subject, problem)
+		}
+	}
 }
 
 func (t *hintLog) reportNeverApplied() {

@@ -38,6 +38,8 @@ func (w *walker) eachField(visit func(surroundings, specField)) {
 func (w *walker) finishShape() {
 	if w.resource.Managed != nil {
 		w.applyManagedHints()
+	} else if w.resource.Terraform.IsSettings() {
+		w.refuseResourceHints()
 	}
 	if len(w.constrained) == 0 && !w.resource.HasFacts {
 		return
@@ -61,9 +63,11 @@ func (w *walker) finishShape() {
 func (w *walker) postpone(at surroundings, c specField) {
 	pending := &model.Pending{}
 	for _, block := range c.blocks {
-		if hint := block.Immutable; hint != nil && c.inSpec {
+		switch hint := block.Immutable; {
+		case hint == nil, w.resource.Terraform.IsSettings():
+		case c.inSpec:
 			pending.Immutable = &hint.Value
-		} else if hint != nil {
+		default:
 			block.applies(&hint.Range, c.subject(), diag.When(hint.Value, onlyInStatus))
 		}
 		for _, v := range block.Validations {

@@ -57,6 +57,9 @@ func reportNoResource(diags *diag.List, g settings.Glob, names []string, advice 
 	switch {
 	case g.IsGlob():
 		diags.Warnf(&g.Range, "Pattern matches nothing", "%q matches no resource. Correct or remove it.", g.Text)
+	case strings.HasPrefix(g.Text, string(model.SettingsMode)) && !slices.Contains(names, g.Text):
+		diags.Errorf(&g.Range, "No such resource", "There is no %q. With crossplane {}, the first provider block of each domain has settings, under its label.%s", g.Text,
+			advice.advise(func() string { return diag.DidYouMean(g.Text, slices.Values(names)) }, ""))
 	case slices.Contains(names, g.Text):
 		diags.Errorf(&g.Range, "Resource not selected", "%q exists, but include and exclude leave it out, and a resource block only changes what is selected. Select it, or remove this block.", g.Text)
 	default:

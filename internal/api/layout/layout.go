@@ -18,9 +18,12 @@ func Build(p *model.Package) {
 	b := &builder{made: map[variant]*model.Struct{}, refs: map[string]*model.Struct{}, declared: map[string]bool{}}
 	for _, k := range p.Kinds {
 		r := k.Resource
-		if k.Description = r.Doc(); r.Published != nil {
+		switch k.Description = r.Doc(); {
+		case r.Published != nil:
 			k.Root, k.Manifest, k.Status, k.Scale = r.Body, r.Published.Manifest, r.Published.Status, r.Published.Scale
-		} else {
+		case r.Terraform.IsSettings():
+			b.config(k)
+		default:
 			b.kind(k)
 		}
 	}
@@ -61,6 +64,11 @@ func part(json, description string, s *model.Struct, required bool) *model.Field
 	return f
 }
 
+func conditions() *model.Field {
+	return member("conditions", "The latest observations of the object's state.",
+		&model.Type{Form: model.List, Elem: &model.Type{Form: model.Condition}, Keys: []string{"type"}})
+}
+
 func (b *builder) kind(k *model.KindVersion) {
 	r := k.Resource
 	k.Fields, k.Terraform, k.Managed, k.Status = r.Body, r.Terraform, r.Managed, true
@@ -83,19 +91,14 @@ func (b *builder) kind(k *model.KindVersion) {
 	}
 	generation := member("observedGeneration", "The generation of the object that this status describes.", &model.Type{Form: model.Int})
 	generation.ByValue = true
-	status.Fields = []*model.Field{
-		k.Observation,
-		member("conditions", "The latest observations of the object's state.",
-			&model.Type{Form: model.List, Elem: &model.Type{Form: model.Condition}, Keys: []string{"type"}}),
-		generation,
-	}
+	status.Fields = []*model.Field{k.Observation, conditions(), generation}
 
 	k.Root = named(k.Name, "is the API for the Terraform resource "+r.Name+".")
 	k.Root.Fields = []*model.Field{
 		part("spec", "The desired state.", spec, true),
 		part("status", "The observed state.", status, false),
 	}
-	k.Columns = columns(r)
+	k.Columns = columns(k)
 }
 
 // start returns a variant, which has no fields yet if it is fresh. Of several with one name, which are uses of one Go

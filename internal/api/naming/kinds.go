@@ -62,6 +62,8 @@ type candidate struct {
 func (n *namer) newCandidate(r *model.Resource, names claims) *candidate {
 	if r.Published != nil {
 		return n.newPublished(r, names)
+	} else if r.Terraform.IsSettings() {
+		return newConfig(r, names)
 	}
 	c := &candidate{kindNames: &kindNames{Resource: r}, words: words.Split(r.Name), cut: 1}
 	switch {

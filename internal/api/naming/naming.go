@@ -54,7 +54,7 @@ func (n *namer) group(group, folder string, resources []*model.Resource) []*mode
 	for i, r := range resources {
 		candidates[i] = n.newCandidate(r, names)
 		candidates[i].key = lockKey(group, r, seen)
-		if i > 0 && r.Published == nil && resources[i-1].Name == r.Name {
+		if i > 0 && r.Published == nil && !r.Terraform.IsSettings() && resources[i-1].Name == r.Name {
 			candidates[i].first = resources[i-1]
 		}
 		candidates[i].recorded = n.old.Resources[candidates[i].key]

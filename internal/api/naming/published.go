@@ -64,9 +64,17 @@ func (n *namer) claimPublished(r *model.Resource, names claims) {
 	}
 	for _, c := range slices.Concat(claimsIn(serverKinds, "", p.Kind, p.ListKind), claimsIn(serverResources, "", p.Plural, p.Singular), claimsIn(serverResources, "", p.ShortNames...)) {
 		owner := names[c.name]
-		if owner != nil && owner.Name != r.Name && c.scope == serverKinds && slices.Contains([]string{owner.Published.Kind, owner.Published.ListKind}, c.spelled) {
+		if owner != nil && owner.Name != r.Name && c.scope == serverKinds && hasKind(owner, c.spelled) {
 			n.Errorf(&r.Block, "Kind clash", "%s and %s both have the kind %s, so only one can be installed. Leave one out with exclude.", owner.Name, r.Name, c.spelled)
 		}
 		names[c.name] = r
 	}
+}
+
+// hasKind reports whether a CRD or a provider config has a kind or list kind that is spelled so.
+func hasKind(r *model.Resource, spelled string) bool {
+	if r.Published == nil {
+		return strings.TrimSuffix(spelled, "List") == configKinds[r.Scope]
+	}
+	return spelled == r.Published.Kind || spelled == r.Published.ListKind
 }

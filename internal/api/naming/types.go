@@ -22,11 +22,13 @@ const (
 
 // nameBody names the struct of a kind's own fields. For a published CRD that is the kind's own Go type.
 func (c *candidate) nameBody() {
-	body := c.Resource.Body
-	if !c.published {
-		body.Name, body.ObservationName, body.Doc = c.Name+"Parameters", c.Name+observationSuffix, c.Resource.Name
-	} else {
+	switch body := c.Resource.Body; {
+	case c.published:
 		body.Name, body.Doc = c.GoName, "is the API of the CRD "+c.Resource.Name+"."
+	case c.Resource.Terraform.IsSettings():
+		body.Name, body.Doc = c.Name+"Settings", c.Resource.Name
+	default:
+		body.Name, body.ObservationName, body.Doc = c.Name+"Parameters", c.Name+observationSuffix, c.Resource.Name
 	}
 }
 

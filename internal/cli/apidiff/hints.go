@@ -12,18 +12,19 @@ import (
 
 // addHints gives the breaking changes of Terraform kinds the block that would keep the old API, where one would.
 func addHints(changes []Change, api []*model.Package) {
-	resources := map[string]*model.Resource{}
+	kinds := map[string]*model.KindVersion{}
 	for _, k := range model.Kinds(api) {
 		if k.Parameters != nil {
-			resources[k.Name+"."+k.Group+"/"+k.Version] = k.Resource
+			kinds[k.Name+"."+k.Group+"/"+k.Version] = k
 		}
 	}
 	for i, c := range changes {
-		r := resources[c.Kind]
-		if r == nil || c.keep == "" || !c.Breaking {
+		k := kinds[c.Kind]
+		if k == nil || c.keep == "" || !c.Breaking {
 			continue
 		}
-		below, inSpec := strings.CutPrefix(c.Path, specRoot+".")
+		r := k.Resource
+		below, inSpec := strings.CutPrefix(c.Path, "spec."+k.Parameters.JSONName+".")
 		path, f := source(r.Body, strings.Split(strings.TrimPrefix(below, statusRoot+"."), "."))
 		var blocks []string
 		for hint := range strings.SplitSeq(c.keep, "\n") {

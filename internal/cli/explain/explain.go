@@ -71,7 +71,10 @@ func Fields(to io.Writer, k *model.KindVersion, only string, files map[string]*h
 	t := &tree{KindVersion: k, files: files, only: only, shown: map[*model.Struct]string{}, rows: [][]string{{"FIELD", "SOURCE TYPE", "GO", "JSON PATH", "WHY"}}}
 	r, top := k.Resource, place{spec: k.Root}
 	if k.Parameters != nil {
-		top = place{spec: k.Parameters.Type.Struct, status: k.Observation.Type.Struct}
+		top.spec = k.Parameters.Type.Struct
+	}
+	if k.Observation != nil {
+		top.status = k.Observation.Type.Struct
 	}
 	if t.members(r.Body, top); len(t.rows) == 1 && only != "" {
 		return false
@@ -158,7 +161,7 @@ func (t *tree) row(f *model.Field, label string, at place, inSpec, inStatus *mod
 	switch {
 	case t.Parameters == nil:
 	case inSpec != nil:
-		json = "spec.forProvider." + json
+		json = "spec." + t.Parameters.JSONName + "." + json
 	case inStatus != nil:
 		json = "status.atProvider." + json
 		because(at.spec != nil, "not settable, so only in status")

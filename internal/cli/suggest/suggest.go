@@ -89,7 +89,8 @@ func Hints(kinds []*model.KindVersion) (text []byte, count int) {
 	for _, k := range kinds {
 		r := k.Resource
 		w := &finder{Resource: r, clues: map[*model.Field][2]string{}}
-		if k.Parameters != nil && !strings.ContainsAny(r.Name, "*?[{") {
+		// The two kinds of provider config have the same settings.
+		if k.Parameters != nil && (!r.Terraform.IsSettings() || k.IsNamespaced()) && !strings.ContainsAny(r.Name, "*?[{") {
 			w.walk(r.Body, k.Parameters.Type.Struct, nil, false)
 		}
 		if lines := w.blocks(); len(lines) > 0 {

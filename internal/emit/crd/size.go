@@ -81,7 +81,7 @@ func fit(k *model.Kind, limit int, diags *diag.List) (*manifest, int) {
 		size = m.size()
 	}
 
-	name, advice := worst.Terraform.Name, "Raise max_crd_bytes in the output block"
+	name, advice := worst.Terraform.Label(), "Raise max_crd_bytes in the output block"
 	if path := tree.heaviest(worst.Fields); len(path) > 0 {
 		label := fieldpath.Label(path)
 		advice = fmt.Sprintf("Its heaviest path is %s. Raise max_crd_bytes in the output block, or cut what you do not need with omit = true or:\n\n%s",
@@ -92,11 +92,11 @@ func fit(k *model.Kind, limit int, diags *diag.List) (*manifest, int) {
 		return m, size
 	}
 	lost := "It has no descriptions"
-	if d.status < deepest {
+	if d.status < deepest && worst.Observation != nil {
 		lost += fmt.Sprintf(", status.atProvider is free-form below %d levels", d.status)
 	}
 	if d.spec < deepest {
-		lost += fmt.Sprintf(", spec.forProvider is free-form below %d levels", d.spec)
+		lost += fmt.Sprintf(", spec.%s is free-form below %d levels", worst.Parameters.JSONName, d.spec)
 	}
 	diags.Warnf(nil, "CRD shortened", "The CRD of %q would have %d bytes, and max_crd_bytes is %d. %s; the Go types are whole. %s", name, whole, limit, lost, advice)
 	return m, size

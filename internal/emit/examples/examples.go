@@ -34,7 +34,7 @@ func Job(k *model.KindVersion, dir, header string, refusal Refusal, diags *diag.
 		value := m.value(body, 0)
 		path := fmt.Sprintf("%s/%s.%s.yaml", dir, k.Plural, k.Group)
 		if m.check(body, nil, value); len(m.broken) > 0 {
-			diags.Warnf(nil, "Example breaks a rule", "No small object of %q was found that passes %q, so a server will refuse %s. A default on the fields in the rule would help.", k.Terraform.Name, m.broken[0], path)
+			diags.Warnf(nil, "Example breaks a rule", "No small object of %q was found that passes %q, so a server will refuse %s. A default on the fields in the rule would help.", k.Terraform.Label(), m.broken[0], path)
 		}
 		text, err := yamlfile.Marshal(object{
 			"apiVersion": k.Group + "/" + k.Version, "kind": k.Name, "metadata": object{"name": "example"},

@@ -42,13 +42,14 @@ func CommandJobs(packages []*model.Package, s *settings.Settings, top header.Hea
 	if len(kinds) == 0 {
 		return nil
 	}
+	configs := slices.DeleteFunc(model.Kinds(packages), func(k *model.KindVersion) bool { return !k.Terraform.IsSettings() || k.IsNamespaced() })
 	data := struct {
 		Name, Module, APIs, Runtime string
-		Kinds                       []*model.KindVersion
+		Kinds, Configs              []*model.KindVersion
 		Hooks                       Hooks
 	}{
 		"provider-" + words.Lower(path.Base(s.Providers[0].Name.Value), "-"),
-		s.Module.Path, s.Module.Import(s.Output.APIs), runtimeImport(s), kinds, FindHooks(s),
+		s.Module.Path, s.Module.Import(s.Output.APIs), runtimeImport(s), kinds, configs, FindHooks(s),
 	}
 	add := func(file, header, template string) {
 		all = append(all, func() (model.File, error) { return gofile.Execute(file, header, template, data) })

@@ -26,7 +26,7 @@ func (e *external) adopt(ctx context.Context, name string) (state plugin.State, 
 	}
 	state, refusal := absent, errors.New("this kind cannot be imported")
 	if e.ExternalName.ImportID != nil {
-		id, err := e.ExternalName.ImportID(ctx, name, arguments, e.settings)
+		id, err := e.ExternalName.ImportID(ctx, name, arguments, e.settings.values)
 		if err != nil {
 			return absent, false, err
 		}
@@ -104,9 +104,9 @@ func (e *external) readByName(ctx context.Context, name string, arguments map[st
 	}
 	switch {
 	case e.stateID != nil:
-		arguments["id"], err = e.stateID(ctx, name, arguments, e.settings)
+		arguments["id"], err = e.stateID(ctx, name, arguments, e.settings.values)
 	case e.HasID && e.NameAttribute != "id" && e.ExternalName.ImportID != nil:
-		arguments["id"], err = e.ExternalName.ImportID(ctx, name, arguments, e.settings)
+		arguments["id"], err = e.ExternalName.ImportID(ctx, name, arguments, e.settings.values)
 	case e.HasID && e.NameAttribute != "id":
 		arguments["id"] = name
 	}

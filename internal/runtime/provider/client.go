@@ -44,7 +44,7 @@ func (c objectClient) Get(ctx context.Context, key client.ObjectKey, into client
 	}
 	if cached := o.GetResourceVersion(); r.written != "" && cached != r.written {
 		reflect.ValueOf(o).Elem().SetZero()
-		if err = r.manager.GetAPIReader().Get(ctx, key, o); err == nil && o.GetResourceVersion() == cached {
+		if err = r.live.Get(ctx, key, o); err == nil && o.GetResourceVersion() == cached {
 			r.written = ""
 		}
 		o.GetObjectKind().SetGroupVersionKind(r.gvk())
@@ -125,7 +125,7 @@ func (r *run) updateStatus(ctx context.Context, o object) error {
 		return nil
 	}
 	sent := copyOf(o)
-	if err := r.manager.GetClient().Status().Update(ctx, sent); err != nil {
+	if err := r.kube.Status().Update(ctx, sent); err != nil {
 		return err
 	}
 	r.wrote(o, sent)
@@ -156,13 +156,13 @@ func (r *run) saveStatus(ctx context.Context, o object) error {
 			return err
 		}
 		fresh := copyOf(r.example)
-		if err := r.manager.GetAPIReader().Get(ctx, r.request.NamespacedName, fresh); err != nil {
+		if err := r.live.Get(ctx, r.request.NamespacedName, fresh); err != nil {
 			return err
 		} else if fresh.GetUID() != o.GetUID() {
 			return kerrors.NewNotFound(schema.GroupResource{Group: r.Group, Resource: r.Name}, o.GetName())
 		}
 		part(fresh, "Status").Set(part(copyOf(o), "Status"))
-		if err := r.manager.GetClient().Status().Update(ctx, fresh); err != nil {
+		if err := r.kube.Status().Update(ctx, fresh); err != nil {
 			return err
 		}
 		r.written = fresh.GetResourceVersion()
@@ -197,7 +197,7 @@ func (r *run) saveAnnotations(ctx context.Context, o object) error {
 		answer.SetNamespace(o.GetNamespace())
 		answer.SetName(o.GetName())
 		text, _ := json.Marshal(map[string]metadata{"metadata": changes}) // it holds only text
-		err := r.manager.GetClient().Patch(ctx, answer, client.RawPatch(types.MergePatchType, text))
+		err := r.kube.Patch(ctx, answer, client.RawPatch(types.MergePatchType, text))
 		switch {
 		case kerrors.IsConflict(err):
 			changes.ResourceVersion = ""

@@ -13,7 +13,6 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrlcontroller "sigs.k8s.io/controller-runtime/pkg/controller"
@@ -33,7 +32,7 @@ type controller struct {
 	example    object
 	source     *source
 	reconciler reconcile.Reconciler
-	queue      workqueue.TypedRateLimitingInterface[reconcile.Request]
+	queue      queue
 
 	mutex    sync.Mutex
 	memories map[reconcile.Request]*memory
@@ -53,7 +52,8 @@ type memory struct {
 
 // objectMemory is the part that does not pass to a new object of the same name.
 type objectMemory struct {
-	uid types.UID
+	// used is the UID of the provider config that the object is known to have a usage for.
+	uid, used types.UID
 	// upgraded says that the state has been through the plugin's upgrade call, seen that the resource has been read since
 	// it was created, updated that the last reconcile ended in an update, and destroyed that the plugin has deleted it.
 	upgraded, seen, updated, destroyed bool
@@ -68,7 +68,7 @@ type objectMemory struct {
 const forever = 100 * 365 * 24 * time.Hour
 
 func (c *controller) register() error {
-	name, kube := managed.ControllerName(c.gvk().String()), objectClient{c.manager.GetClient()}
+	name, kube := managed.ControllerName(c.gvk().String()), objectClient{c.kube}
 	initializers := []managed.Initializer{managed.InitializerFn(func(ctx context.Context, o resource.Managed) error {
 		return runOf(ctx).checkCreate(ctx, o.(object))
 	})}
@@ -104,8 +104,8 @@ func (c *controller) register() error {
 	c.reconciler = managed.NewReconciler(withClient{c.manager, kube}, resource.ManagedKind(c.gvk()), options...)
 	return ctrl.NewControllerManagedBy(c.manager).Named(name).WithOptions(ctrlcontroller.Options{MaxConcurrentReconciles: c.maxRate}).
 		For(c.example).WithEventFilter(predicate.Funcs{UpdateFunc: needsReconcile}).
-		WatchesRawSource(ctrlsource.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-			c.queue = queue
+		WatchesRawSource(ctrlsource.Func(func(_ context.Context, q queue) error {
+			c.queue = q
 			return nil
 		})).
 		Complete(ratelimiter.NewReconciler(name, c, c.limiter))
@@ -179,17 +179,21 @@ func (c *controller) claim(request reconcile.Request) *memory {
 
 // reconcile reconciles an object, and schedules the next time. It calls release when it no longer needs its worker.
 func (c *controller) reconcile(ctx context.Context, request reconcile.Request, m *memory, release func()) {
-	r := &run{controller: c, memory: m, request: request, releaseWorker: release}
+	r := c.newRun(request, m, release)
 	result, err := r.reconcileOnce(ctx)
 	if r.wantsSlot {
 		// The plan would be stale after the wait, so it is made again.
 		if release(); c.work.awaitSlot() {
-			r = &run{controller: c, memory: m, request: request, releaseWorker: release, hasSlot: true}
+			r = c.newRun(request, m, release)
+			r.hasSlot = true
 			result, err = r.reconcileOnce(ctx)
 		}
 	}
 	if r.hasSlot {
 		c.work.freeSlot()
+	}
+	if r.gone && m.uid != "" {
+		_, err = c.endUsage(ctx, c.ConfigGroup, client.ObjectKey{Namespace: request.Namespace, Name: string(m.uid)})
 	}
 	if err != nil {
 		c.log.Info("Cannot reconcile", "kind", c.Name, "request", request, "error", err.Error())
@@ -211,9 +215,9 @@ func (c *controller) reconcile(ctx context.Context, request reconcile.Request, m
 	defer c.mutex.Unlock()
 	if m.busy = false; m.again {
 		c.queue.Add(request)
-	} else if r.gone {
+	} else if r.gone && err == nil {
 		delete(c.memories, request)
-		c.dependents.forget(r.dependent())
+		c.dependents.forget(r.who)
 		c.source.Forget(r.user())
 	} else if after > 0 {
 		c.queue.AddAfter(request, after)
@@ -224,12 +228,11 @@ func (c *controller) reconcile(ctx context.Context, request reconcile.Request, m
 type run struct {
 	*controller
 	*memory
+	reading
 	request       reconcile.Request
 	releaseWorker func()
 	// stored is the object as the API server last had it.
 	stored object
-	// read has the Secrets and the provider config that were asked for.
-	read []dependency
 
 	hasSlot, wantsSlot bool
 	// gone says that the object is no more, soon that the next reconcile need not wait, crashed that the plugin died, and
@@ -243,13 +246,15 @@ type runKey struct{}
 
 func runOf(ctx context.Context) *run { return ctx.Value(runKey{}).(*run) }
 
-func (r *run) dependent() dependent { return dependent{r.controller, r.request} }
+func (c *controller) newRun(request reconcile.Request, m *memory, release func()) *run {
+	return &run{controller: c, memory: m, reading: c.newReading(c.queue, request), request: request, releaseWorker: release}
+}
 
 func (r *run) user() string { return r.Kind.Resource + "/" + r.request.String() }
 
 func (r *run) reconcileOnce(ctx context.Context) (result reconcile.Result, err error) {
 	defer catch(&err)
-	defer func() { r.dependents.keepOnly(r.dependent(), r.read) }()
+	defer r.finish()
 	return r.reconciler.Reconcile(context.WithValue(ctx, runKey{}, r), r.request)
 }
 

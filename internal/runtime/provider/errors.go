@@ -165,7 +165,7 @@ func (e *external) explain(err error) error {
 		err = fmt.Errorf("the import id needs %s, which is not set", e.converter.SpecPath([]string{string(missing)}))
 	}
 	e.crashed = e.crashed || errors.Is(err, plugin.ErrCrashed)
-	e.secrets.addSettings(e.source.Settings(), "", e.settings)
+	e.secrets = append(e.secrets, e.settings.hidden(e.source.Settings())...)
 	for _, value := range e.shown {
 		e.secrets.addFields(e.plugin.Field, value)
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"strings"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -26,7 +25,7 @@ type external struct {
 	converter converter
 	record    record
 	policy    managed.ManagementPoliciesChecker
-	settings  map[string]any
+	settings  settings
 	lease     *plugin.Lease
 	plugin    plugin.Resource
 
@@ -65,19 +64,38 @@ func connect(ctx context.Context, mg resource.Managed) (managed.ExternalClient, 
 		r.destroyed = true
 		return e, nil
 	}
-	if e.settings, err = r.readSettings(ctx, o); err != nil {
+	config, err := r.configOf(ctx, o)
+	if err != nil {
 		return nil, err
 	}
-	if e.lease, err = r.source.Acquire(ctx, plugin.Request{User: r.user(), Settings: e.settings, Apart: r.crashes >= suspectAfter}); err != nil {
-		err = locate(err, r.source.Settings(), func(steps []string) string { return "the setting " + strings.Join(steps, ".") })
-		e.secrets.addSettings(r.source.Settings(), "", e.settings)
-		return nil, e.unlessStopping(e.secrets.redact(fmt.Errorf("%s %s: %w", o.GetProviderConfigReference().Kind, o.GetProviderConfigReference().Name, err)))
+	if err = r.use(ctx, o, config); err == nil {
+		err = e.open(ctx, config)
+	}
+	if err != nil {
+		return nil, e.unlessStopping(fmt.Errorf("%s: %w", config.key, err))
 	}
 	if e.plugin, err = e.lease.Resource(r.Kind.Resource); err != nil {
 		e.lease.Release()
 		return nil, err
 	}
 	return e, nil
+}
+
+// open takes a lease on a plugin that has the settings of a config.
+func (e *external) open(ctx context.Context, config providerConfig) (err error) {
+	if e.settings, err = e.readSettings(ctx, e.server, config, e.source); err != nil {
+		return err
+	}
+	if e.options.Settings != nil {
+		if err := e.options.Settings(ctx, e.kube, e.object, e.settings.values); err != nil {
+			return err
+		}
+	}
+	e.lease, err = e.source.acquire(ctx, e.user(), e.settings, e.crashes >= suspectAfter)
+	if e.settingsFor[e.ConfigGroup] == e.source {
+		e.configs[e.ConfigGroup].compare(config.key, err != nil)
+	}
+	return err
 }
 
 // unlessStopping keeps out of conditions the errors that come only from the provider's own shutdown.

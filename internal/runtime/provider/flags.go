@@ -4,8 +4,12 @@ import (
 	"errors"
 	"flag"
 	"os"
+	"slices"
 	"time"
 )
+
+// The values of --namespaced-configs.
+const configsOn, configsIsolated, configsOff = "on", "isolated", "off"
 
 // flags holds the command line.
 type flags struct {
@@ -14,7 +18,7 @@ type flags struct {
 	maxRate, maxOperations             int
 	metricsAddress, healthAddress      string
 	program, otherSource, otherVersion string
-	stateNamespace                     string
+	stateNamespace, namespacedConfigs  string
 	plugins                            []string
 }
 
@@ -31,6 +35,8 @@ func (f *flags) define(set *flag.FlagSet) {
 	set.StringVar(&f.metricsAddress, "metrics-bind-address", "0", "where metrics are served, such as :8080; 0 is nowhere")
 	set.StringVar(&f.healthAddress, "health-probe-bind-address", "0", "where /healthz and /readyz are served; 0 is nowhere")
 	set.StringVar(&f.stateNamespace, "state-namespace", "", "where the state Secrets of cluster-scoped objects go (default the pod's namespace, or that of the kubeconfig)")
+	set.StringVar(&f.namespacedConfigs, "namespaced-configs", configsOn,
+		"what a namespaced ProviderConfig may do: on, isolated to start its plugin with an empty environment, or off to refuse it")
 	set.Func("plugin", "the Terraform plugin's `FILE`, so that none is installed; with several providers, NAME=FILE for each", func(value string) error {
 		f.plugins = append(f.plugins, value)
 		return nil
@@ -43,6 +49,9 @@ func (f *flags) define(set *flag.FlagSet) {
 func (f *flags) check() error {
 	if f.maxOperations < 1 {
 		return errors.New("--max-operations must be at least 1")
+	}
+	if !slices.Contains([]string{configsOn, configsIsolated, configsOff}, f.namespacedConfigs) {
+		return errors.New("--namespaced-configs must be on, isolated or off")
 	}
 	return nil
 }

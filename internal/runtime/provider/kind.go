@@ -16,8 +16,15 @@ import (
 type Program struct {
 	Name, Module string
 	Kinds        []Kind
+	ConfigGroups []ConfigGroup
 	AddToScheme  func(*runtime.Scheme) error
 	Hooks        []func(*Options)
+}
+
+// ConfigGroup is an API group that has provider configs.
+type ConfigGroup struct {
+	// Provider is the one whose settings are in spec.settings, by its name in required_providers.
+	Name, Provider string
 }
 
 // Kind is one kind of managed resource.

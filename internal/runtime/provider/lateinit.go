@@ -57,7 +57,7 @@ func (e *external) lateInitialize(ctx context.Context) error {
 			done.Applied = stated
 		}
 		done.writeTo(filled)
-		if err := (objectClient{e.manager.GetClient()}).Update(ctx, filled); err == nil {
+		if err := (objectClient{e.kube}).Update(ctx, filled); err == nil {
 			reflect.ValueOf(e.object).Elem().Set(reflect.ValueOf(filled).Elem())
 		} else if done.Applied = e.record.Applied; !kerrors.IsInvalid(err) && !kerrors.IsForbidden(err) {
 			// Those two come from a rule or a webhook, which would refuse it every time.

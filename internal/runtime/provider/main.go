@@ -7,19 +7,20 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"sync"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/ratelimiter"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/clientcmd"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	ctrlmanager "sigs.k8s.io/controller-runtime/pkg/manager"
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 )
 
@@ -34,21 +35,6 @@ func Main(p Program) {
 	}
 }
 
-// server is what the controllers of all kinds share.
-type server struct {
-	*flags
-	options    *Options
-	manager    ctrl.Manager
-	log        logging.Logger
-	limiter    ratelimiter.RateLimiter
-	sources    sources
-	work       *work
-	dependents *dependents
-	// installed is closed once each source has its plugin. cachedConfigs has the kinds of provider config that are in the cache.
-	installed     chan struct{}
-	cachedConfigs sync.Map
-}
-
 func serve(ctx context.Context, p Program, f *flags) error {
 	if err := f.check(); err != nil {
 		return err
@@ -59,26 +45,15 @@ func serve(ctx context.Context, p Program, f *flags) error {
 	if err != nil {
 		return err
 	}
-	if f.stateNamespace == "" {
-		if f.stateNamespace, err = ownNamespace(); err != nil {
-			return fmt.Errorf("finding the default for --state-namespace: %w", err)
-		}
+	s, err := newServer(p, f, logging.NewLogrLogger(log), manager.GetClient(), manager.GetAPIReader())
+	if err != nil {
+		return err
 	}
-	s := &server{
-		flags: f, options: newOptions(p), manager: manager, log: logging.NewLogrLogger(log), limiter: ratelimiter.NewGlobal(f.maxRate),
-		sources: sources{}, work: newWork(f.maxOperations), dependents: newDependents(), installed: make(chan struct{}),
-	}
-	configGroups := map[string]bool{}
-	for _, k := range p.Kinds {
-		if options := s.options.Resources[k.Resource]; options != nil {
-			example := resource.MustCreateObject(k.gvk(), manager.GetScheme()).(object)
-			c := &controller{server: s, Kind: k, Resource: options, example: example, source: s.sources.add(k, converterOf(example), f)}
-			if configGroups[k.ConfigGroup] = true; c.ExternalName.FromState == nil {
-				return fmt.Errorf("the ExternalName of %s has no FromState", k.Resource)
-			} else if err := c.register(); err != nil {
-				return fmt.Errorf("setting up %s: %w", k.Name, err)
-			}
-		}
+	s.manager = manager
+	if s.configCache, err = cache.New(manager.GetConfig(), cache.Options{
+		Scheme: manager.GetScheme(), Mapper: manager.GetRESTMapper(), HTTPClient: manager.GetHTTPClient(), DefaultTransform: cache.TransformStripManagedFields(),
+	}); err != nil {
+		return err
 	}
 
 	var folders []string
@@ -99,10 +74,31 @@ func serve(ctx context.Context, p Program, f *flags) error {
 		}
 		return cmp.Or(ctx.Err(), err)
 	})
-	if err := errors.Join(manager.Add(install), s.watchDependencies(configGroups)); err != nil {
+	start := ctrlmanager.RunnableFunc(func(ctx context.Context) error { return s.startWhenServed(ctx, s.gated()) })
+	if err := errors.Join(manager.Add(install), manager.Add(s.configCache), manager.Add(ctrlmanager.RunnableFunc(s.watchSecrets)), manager.Add(start)); err != nil {
 		return err
 	}
 	return s.runUntil(ctx)
+}
+
+// gated returns all that needs a CRD to start.
+func (s *server) gated() (all []gated) {
+	for _, c := range s.controllers {
+		all = append(all, gated{[]schema.GroupVersionKind{c.gvk()}, func(context.Context) error { return c.register() }})
+	}
+	for group, c := range s.configs {
+		for _, name := range []string{namespacedConfig, clusterConfig} {
+			kind := configKind(group, name)
+			all = append(all, gated{[]schema.GroupVersionKind{kind}, func(context.Context) error {
+				// It waits for the cache, which must hold up no controller.
+				return s.manager.Add(ctrlmanager.RunnableFunc(func(ctx context.Context) error {
+					return wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) { return s.watchConfigs(ctx, kind) == nil, nil })
+				}))
+			}})
+		}
+		all = append(all, c.gated())
+	}
+	return all
 }
 
 // onEveryReplica is work that does not wait to be the leader.

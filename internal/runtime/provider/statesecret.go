@@ -106,9 +106,9 @@ func (r *run) writeStateSecret(ctx context.Context, o object, key client.ObjectK
 		secret.Namespace, secret.Name, secret.Type, secret.Data = key.Namespace, key.Name, stateSecretType, map[string][]byte{stateKey: state.pack()}
 		secret.OwnerReferences = []metav1.OwnerReference{meta.AsOwner(meta.TypedReferenceTo(o, r.gvk()))}
 		if err != nil {
-			return r.manager.GetClient().Create(ctx, secret)
+			return r.kube.Create(ctx, secret)
 		}
-		return r.manager.GetClient().Update(ctx, secret)
+		return r.kube.Update(ctx, secret)
 	})
 	if err != nil {
 		return fmt.Errorf("writing the state Secret %s: %w", key, err)
@@ -124,7 +124,7 @@ func (r *run) deleteStateSecret(ctx context.Context, o object) error {
 	key := r.stateSecretKey(o, rec)
 	secret, err := r.secret(ctx, dependency{key: key, output: true})
 	if err == nil && secret.Type == stateSecretType {
-		err = r.manager.GetClient().Delete(ctx, secret)
+		err = r.kube.Delete(ctx, secret)
 	}
 	if client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("deleting the state Secret %s: %w", key, err)

@@ -18,6 +18,19 @@ func (o Object) Arguments(forProvider, initProvider, optional bool, get Secrets,
 	return o.parameters(forProvider, initProvider, w)
 }
 
+// Settings returns the settings of a provider config in a namespace as Terraform's values.
+func Settings[S any](k *Kind, settings *S, namespace string, get Secrets) (map[string]any, error) {
+	spec, err := asJSON(settings)
+	if err == nil {
+		spec, err = writer{secretReader: &secretReader{namespace: namespace, get: get}}.value(k.steps(), spec)
+	}
+	if err != nil {
+		return nil, located(err, "spec.settings")
+	}
+	values, _ := spec.(object)
+	return values, nil
+}
+
 // ConnectionDetails returns the connection details in a resource's values.
 func (k *Kind) ConnectionDetails(values map[string]any) map[string][]byte {
 	return k.details(values, false)

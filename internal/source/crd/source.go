@@ -75,10 +75,10 @@ func (r *Reader) readFile(file settings.Input) ([]*crd, error) {
 	return parse(file.Name, text)
 }
 
-// ProviderConfigs returns, for each domain, the resources of the two kinds that hold a Crossplane provider's settings.
-func ProviderConfigs(ctx context.Context, domains []string, block hcl.Range) ([]*model.Resource, hcl.Diagnostics) {
+// Usages returns, for each domain, the resources of the two kinds that record which object uses which provider config.
+func Usages(ctx context.Context, domains []string, block hcl.Range) ([]*model.Resource, hcl.Diagnostics) {
 	var crds []*crd
-	text, err := gofile.Execute("", "", "providerconfig.yaml", domains)
+	text, err := gofile.Execute("", "", "usages.yaml", domains)
 	if err == nil {
 		crds, err = parse("the built-in CRDs", text.Content)
 	}

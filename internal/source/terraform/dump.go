@@ -33,6 +33,7 @@ type dump struct {
 
 type providerDump struct {
 	address   string
+	Settings  json.RawMessage            `json:"provider"`
 	Resources map[string]json.RawMessage `json:"resource_schemas"`
 }
 

@@ -24,6 +24,7 @@ const howToDump = "Write it with version 1.11 or later of tofu or terraform: ter
 type Schema struct {
 	block     *settings.Provider
 	provider  model.Provider
+	settings  json.RawMessage
 	resources map[string]json.RawMessage
 	facts     *factsFile
 }
@@ -48,7 +49,7 @@ func Open(p *settings.Provider, fresh Refreshed) (*Schema, hcl.Diagnostics) {
 	if p.Pin != nil {
 		provider = model.Provider{Name: p.Pin.Name, Source: p.Pin.Source, Version: p.Pin.Version}
 	}
-	return &Schema{block: p, provider: provider, resources: found.Resources, facts: fresh.facts[p.Schema.Abs]}, diags.All
+	return &Schema{block: p, provider: provider, settings: found.Settings, resources: found.Resources, facts: fresh.facts[p.Schema.Abs]}, diags.All
 }
 
 // WarnIfUnpinned reports a provider whose version a Crossplane provider would choose only when it runs.
@@ -68,7 +69,7 @@ func (s *Schema) Names() []string { return slices.Sorted(maps.Keys(s.resources))
 // NamesOnly returns the named resources without their fields, which take most of the time to decode.
 func (s *Schema) NamesOnly(names []string) (resources []*model.Resource) {
 	for _, name := range names {
-		r, _ := s.resource(name, json.RawMessage("{}")) // that is a valid schema
+		r, _ := s.resource(name, nil) // there is nothing to be wrong
 		r.NamesOnly = true
 		resources = append(resources, r)
 	}
@@ -95,7 +96,41 @@ func (s *Schema) Resources(ctx context.Context, names []string) ([]*model.Resour
 	return slices.DeleteFunc(resources, func(r *model.Resource) bool { return r == nil }), diags.All
 }
 
+// Settings returns the provider's own block as two resources, one for each scope of provider config.
+func (s *Schema) Settings() (both []*model.Resource, problems hcl.Diagnostics) {
+	for _, scope := range []model.Scope{model.Namespaced, model.Cluster} {
+		r, err := s.convert(model.SettingsMode, s.block.Name.Value, s.settings)
+		if err != nil {
+			var diags diag.List
+			diags.Errorf(&s.block.Schema.Range, "Invalid resource schema", "In %s, the provider's own block is invalid: %v. %s%[1]s", s.block.Schema.Name, err, howToDump)
+			return nil, diags.All
+		}
+		r.Scope, r.Version, r.GroupByFirstWord, r.Description, r.Deprecated = scope, "v1beta1", false, "", false
+		// Any setting may be in the credentials instead.
+		for _, f := range r.Body.Fields {
+			f.Required = false
+		}
+		both = append(both, r)
+	}
+	return both, nil
+}
+
 func (s *Schema) resource(name string, raw json.RawMessage) (*model.Resource, error) {
+	r, err := s.convert(model.ResourceMode, name, raw)
+	if err != nil {
+		return nil, err
+	}
+	// SDKv2 gives every resource an id that it calls optional, though setting it does nothing.
+	if id := r.Terraform.Type.Member("id"); id != nil && id.Computed {
+		r.Body.Field("id").Settable = false
+	}
+	if r.HasFacts = s.facts != nil; r.HasFacts {
+		applyFacts(r.Body, "", s.facts.Resources[name], s.block.Go.Wanted)
+	}
+	return r, nil
+}
+
+func (s *Schema) convert(mode model.Mode, name string, raw json.RawMessage) (*model.Resource, error) {
 	schema, err := decode(raw)
 	if err != nil {
 		return nil, err
@@ -105,21 +140,13 @@ func (s *Schema) resource(name string, raw json.RawMessage) (*model.Resource, er
 	if err != nil {
 		return nil, err
 	}
-	body := v.api.Struct
-	// SDKv2 gives every resource an id that it calls optional, though setting it does nothing.
-	if id := v.held.Member("id"); id != nil && id.Computed {
-		body.Field("id").Settable = false
-	}
-	if s.facts != nil {
-		applyFacts(body, "", s.facts.Resources[name], s.block.Go.Wanted)
-	}
+	t := &model.Terraform{Name: name, Mode: mode, Provider: s.provider, SchemaVersion: schema.Version, Type: v.held}
 	return &model.Resource{
-		HasFacts:         s.facts != nil,
-		Name:             name,
+		Name:             t.Label(),
 		Description:      schema.Block.Description,
 		Deprecated:       schema.Block.Deprecated,
-		Body:             body,
-		Terraform:        &model.Terraform{Name: name, Provider: s.provider, SchemaVersion: schema.Version, Type: v.held},
+		Body:             v.api.Struct,
+		Terraform:        t,
 		Block:            s.block.Name.Range,
 		Domain:           s.block.Domain,
 		GroupByFirstWord: s.block.GroupByFirstWord,
@@ -135,6 +162,8 @@ func decode(raw json.RawMessage) (schema tfjson.Schema, err error) {
 			err = fmt.Errorf("it has a malformed type (%v)", r)
 		}
 	}()
-	err = json.Unmarshal(raw, &schema)
+	if raw != nil {
+		err = json.Unmarshal(raw, &schema)
+	}
 	return schema, err
 }

@@ -12,3 +12,15 @@ provider "acme" {
 crossplane {}
 
 output { generators = ["deepcopy", "crds"] }
+
+resource "provider.acme" {
+  field "partition_key" { sensitive = false }
+  field "max_retries"   { type = int32 }
+  field "region"        { column = true }
+}
+
+# This does not reach the settings.
+resource "*" {
+  categories = ["managed"]
+  field "region" { name = "place" }
+}

@@ -192,7 +192,7 @@ func TestThePluginLogsNothing(t *testing.T) {
 	t.Setenv("TF_LOG_PATH", "file")
 	t.Setenv("TF_LOG_SDK_PROTO_DATA_DIR", "folder")
 	t.Setenv("CLOUD_REGION", "north")
-	env := strings.Join(environment("my-cloud"), " ")
+	env := strings.Join(environment("my-cloud", false), " ")
 	if fixture.Contains(t, env, "CLOUD_REGION=north", "TF_LOG_PROVIDER_MY_CLOUD=off"); strings.Contains(env, "TF_LOG_PATH") || strings.Contains(env, "DATA_DIR=folder") {
 		t.Error("it would write files")
 	}

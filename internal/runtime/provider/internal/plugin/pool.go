@@ -71,8 +71,9 @@ type Request struct {
 	// User names the object. A process is ended when all of its users have gone on to other settings.
 	User     string
 	Settings map[string]any
-	// Apart keeps the object out of the process that the others with these settings share.
-	Apart bool
+	// Apart keeps the object out of the process that the others with these settings share, and Isolated keeps this
+	// process's variables from the plugin.
+	Apart, Isolated bool
 }
 
 // Acquire returns a configured process, which runs at least until it is released.
@@ -81,7 +82,7 @@ func (p *Pool) Acquire(ctx context.Context, r Request) (*Lease, error) {
 	if err != nil {
 		return nil, errors.New("the settings are not JSON")
 	}
-	lease := p.lease(sha256.Sum256(fmt.Append(text, r.Apart)), r)
+	lease := p.lease(sha256.Sum256(fmt.Append(text, r.Apart, r.Isolated)), r)
 	if lease == nil {
 		return nil, errors.New("the provider is shutting down")
 	}
@@ -113,7 +114,7 @@ func (p *Pool) lease(key [sha256.Size]byte, r Request) *Lease {
 	if e == nil {
 		e = &entry{key: key, ready: make(chan struct{}), leases: 1}
 		p.current[key], p.live[e] = e, true
-		go p.start(&Lease{entry: e, pool: p}, r.Settings)
+		go p.start(&Lease{entry: e, pool: p}, r)
 	}
 	e.leases++
 	if before := p.last[r.User]; before != e {
@@ -128,15 +129,15 @@ func (p *Pool) lease(key [sha256.Size]byte, r Request) *Lease {
 }
 
 // start starts and configures the process of an entry, on which it holds a lease meanwhile.
-func (p *Pool) start(l *Lease, settings map[string]any) {
+func (p *Pool) start(l *Lease, r Request) {
 	defer l.Release()
-	started, err := start(p.Name, p.File)
+	started, err := start(p.File, environment(p.Name, r.Isolated))
 	p.mutex.Lock()
 	l.process = started
 	p.mutex.Unlock()
 	memory := 0
 	if err == nil {
-		err, memory = p.configure(started, settings), started.memory()
+		err, memory = p.configure(started, r.Settings), started.memory()
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()

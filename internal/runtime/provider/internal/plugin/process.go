@@ -54,9 +54,10 @@ func (bareConnection) GRPCClient(_ context.Context, _ *goplugin.GRPCBroker, conn
 }
 
 // environment returns this process's variables, with the plugin's logs turned off. They cost much time, and hold secrets.
-func environment(name string) []string {
+// An isolated plugin gets only the folder for its socket.
+func environment(name string, isolated bool) []string {
 	env := slices.DeleteFunc(os.Environ(), func(pair string) bool {
-		return strings.HasPrefix(pair, "TF_LOG") || strings.HasPrefix(pair, "TF_ACC_LOG")
+		return isolated && !strings.HasPrefix(pair, "TMPDIR=") || strings.HasPrefix(pair, "TF_LOG") || strings.HasPrefix(pair, "TF_ACC_LOG")
 	})
 	for _, logger := range []string{"SDK", "SDK_PROTO", "SDK_FRAMEWORK", "SDK_HELPER_SCHEMA", "SDK_MUX", "PROVIDER", "PROVIDER_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))} {
 		env = append(env, "TF_LOG_"+logger+"=off")
@@ -69,9 +70,9 @@ func environment(name string) []string {
 var processAttributes *syscall.SysProcAttr
 
 // start starts the plugin in a file.
-func start(name, file string) (*process, error) {
+func start(file string, env []string) (*process, error) {
 	p := &process{command: exec.Command(file), ended: make(chan struct{})}
-	p.command.Env, p.command.SysProcAttr = environment(name), processAttributes
+	p.command.Env, p.command.SysProcAttr = env, processAttributes
 	plugins := goplugin.PluginSet{"provider": bareConnection{}}
 	p.client = goplugin.NewClient(&goplugin.ClientConfig{
 		HandshakeConfig: goplugin.HandshakeConfig{

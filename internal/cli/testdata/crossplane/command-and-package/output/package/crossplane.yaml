@@ -6,5 +6,6 @@ metadata:
   annotations:
     meta.crossplane.io/source: "example.com/demo"
 spec:
+  capabilities: [safe-start]
   crossplane:
     version: ">=v2.0.0-0"

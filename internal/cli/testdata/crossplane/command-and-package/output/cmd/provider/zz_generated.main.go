@@ -12,6 +12,9 @@ import (
 func main() {
 	provider.Main(provider.Program{
 		Name: "provider-acme", Module: "example.com/demo", Kinds: kinds, AddToScheme: apis.AddToScheme,
+		ConfigGroups: []provider.ConfigGroup{
+			{Name: "acme.example.com", Provider: "acme"},
+		},
 		Hooks: []func(*provider.Options){Customize},
 	})
 }

@@ -10,22 +10,29 @@ import (
 
 // +genclient
 // +genclient:nonNamespaced
-// +genclient:noStatus
 // +resourceName=clusterproviderconfigs
 // +kubebuilder:object:root=true
-// +kubebuilder:skipversion
+// +kubebuilder:resource:path=clusterproviderconfigs,singular=clusterproviderconfig,scope=Cluster,categories=crossplane;provider
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name="READY",type="string",JSONPath=".status.conditions[?(@.type=='Ready')].status"
+// +kubebuilder:printcolumn:name="USERS",type="integer",JSONPath=".status.users"
+// +kubebuilder:printcolumn:name="REGION",type="string",JSONPath=".spec.settings.region"
+// +kubebuilder:printcolumn:name="AGE",type="date",JSONPath=".metadata.creationTimestamp"
 
-// ClusterProviderConfig is the API of the CRD clusterproviderconfigs.acme.example.com.
-//
-// It holds the settings of the Terraform provider.
+// ClusterProviderConfig holds the settings of the Terraform provider acme.
 type ClusterProviderConfig struct {
 	metav1.TypeMeta `json:",inline"`
 
 	// +optional
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// The desired state.
 	// +required
 	Spec ClusterProviderConfigSpec `json:"spec"`
+
+	// The observed state.
+	// +optional
+	Status ClusterProviderConfigStatus `json:"status,omitzero"`
 }
 
 // +kubebuilder:object:root=true
@@ -40,42 +47,122 @@ type ClusterProviderConfigList struct {
 	Items []ClusterProviderConfig `json:"items"`
 }
 
-// ClusterProviderConfigSpec holds spec of ClusterProviderConfig.
+// ClusterProviderConfigSpec is the desired state of ClusterProviderConfig.
 type ClusterProviderConfigSpec struct {
-	// Where the settings are. Without it, there are none.
+	// Where to find settings as one JSON object.
 	// +optional
 	Credentials *ClusterProviderConfigCredentials `json:"credentials,omitempty"`
+
+	// The settings of the Terraform provider acme. Each takes the place of the same one in the credentials.
+	// +optional
+	Settings *ClusterProviderConfigSettings `json:"settings,omitempty"`
 }
 
-// ClusterProviderConfigCredentials holds spec.credentials of ClusterProviderConfig.
+// +kubebuilder:validation:XValidation:rule="self.source != 'Secret' || has(self.secretRef)",message="secretRef is required"
+// +kubebuilder:validation:XValidation:rule="self.source != 'Environment' || has(self.env)",message="env is required"
+// +kubebuilder:validation:XValidation:rule="self.source != 'Filesystem' || has(self.fs)",message="fs is required"
+
+// ClusterProviderConfigCredentials says where a JSON object of settings is.
 type ClusterProviderConfigCredentials struct {
 	// A key of a Secret that holds the body of a provider block as JSON.
 	// +optional
 	SecretRef *ClusterProviderConfigSecretRef `json:"secretRef,omitempty"`
 
+	// A variable of the provider's pod that holds the body of a provider block as JSON.
 	// +optional
+	Env *ClusterProviderConfigEnv `json:"env,omitempty"`
+
+	// A file in the provider's pod that holds the body of a provider block as JSON.
+	// +optional
+	Fs *ClusterProviderConfigFs `json:"fs,omitempty"`
+
+	// Which of the other fields says where the credentials are.
+	// +optional
+	// +default="Secret"
 	Source *ClusterProviderConfigSource `json:"source,omitempty"`
 }
 
-// ClusterProviderConfigSecretRef holds spec.credentials.secretRef of ClusterProviderConfig.
+// ClusterProviderConfigSecretRef names a key of a Secret.
 type ClusterProviderConfigSecretRef struct {
+	// The key that holds the JSON.
 	// +required
 	Key string `json:"key"`
 
+	// The name of the Secret.
 	// +required
 	Name string `json:"name"`
 
+	// The namespace of the Secret. For a ProviderConfig it can only be its own.
 	// +required
 	Namespace string `json:"namespace"`
 }
 
-// +kubebuilder:validation:Enum={"None","Secret"}
+// ClusterProviderConfigEnv names an environment variable.
+type ClusterProviderConfigEnv struct {
+	// Its name.
+	// +required
+	Name string `json:"name"`
+}
 
-// ClusterProviderConfigSource is a value of spec.credentials.source in ClusterProviderConfig.
+// ClusterProviderConfigFs names a file.
+type ClusterProviderConfigFs struct {
+	// Its path.
+	// +required
+	Path string `json:"path"`
+}
+
+// ClusterProviderConfigSettings holds what can be set in provider.acme.
+type ClusterProviderConfigSettings struct {
+	// +optional
+	Credentials *ClusterProviderConfigCredentialsParameters `json:"credentials,omitempty"`
+
+	// +optional
+	// +kubebuilder:validation:Minimum=-2147483648
+	// +kubebuilder:validation:Maximum=2147483647
+	MaxRetries *int32 `json:"maxRetries,omitempty"`
+
+	// +optional
+	PartitionKey *string `json:"partitionKey,omitempty"`
+
+	// Where resources are made.
+	// +optional
+	Region *string `json:"region,omitempty"`
+
+	// +optional
+	SecretKeySecretRef *ClusterSecretKeyRef `json:"secretKeySecretRef,omitempty"`
+
+	// +optional
+	TokenSecretRef *ClusterSecretKeyRef `json:"tokenSecretRef,omitempty"`
+}
+
+// ClusterProviderConfigCredentialsParameters holds what can be set in credentials of provider.acme.
+type ClusterProviderConfigCredentialsParameters struct {
+	// +required
+	Role *string `json:"role,omitempty"`
+}
+
+// ClusterProviderConfigStatus is the observed state of ClusterProviderConfig.
+type ClusterProviderConfigStatus struct {
+	// The latest observations of the object's state.
+	// +optional
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitzero"`
+
+	// How many objects use the config. It cannot be deleted while any does.
+	// +optional
+	Users int64 `json:"users,omitzero"`
+}
+
+// +kubebuilder:validation:Enum={"None","Secret","Environment","Filesystem"}
+
+// ClusterProviderConfigSource is a place for the credentials of ClusterProviderConfig.
 type ClusterProviderConfigSource string
 
 // The values of ClusterProviderConfigSource.
 const (
-	ClusterProviderConfigSourceNone   ClusterProviderConfigSource = "None"
-	ClusterProviderConfigSourceSecret ClusterProviderConfigSource = "Secret"
+	ClusterProviderConfigSourceNone        ClusterProviderConfigSource = "None"
+	ClusterProviderConfigSourceSecret      ClusterProviderConfigSource = "Secret"
+	ClusterProviderConfigSourceEnvironment ClusterProviderConfigSource = "Environment"
+	ClusterProviderConfigSourceFilesystem  ClusterProviderConfigSource = "Filesystem"
 )

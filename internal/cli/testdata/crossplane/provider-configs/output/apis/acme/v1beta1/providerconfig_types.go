@@ -9,22 +9,29 @@ import (
 )
 
 // +genclient
-// +genclient:noStatus
 // +resourceName=providerconfigs
 // +kubebuilder:object:root=true
-// +kubebuilder:skipversion
+// +kubebuilder:resource:path=providerconfigs,singular=providerconfig,scope=Namespaced,categories=crossplane;provider
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name="READY",type="string",JSONPath=".status.conditions[?(@.type=='Ready')].status"
+// +kubebuilder:printcolumn:name="USERS",type="integer",JSONPath=".status.users"
+// +kubebuilder:printcolumn:name="REGION",type="string",JSONPath=".spec.settings.region"
+// +kubebuilder:printcolumn:name="AGE",type="date",JSONPath=".metadata.creationTimestamp"
 
-// ProviderConfig is the API of the CRD providerconfigs.acme.example.com.
-//
-// It holds the settings of the Terraform provider.
+// ProviderConfig holds the settings of the Terraform provider acme.
 type ProviderConfig struct {
 	metav1.TypeMeta `json:",inline"`
 
 	// +optional
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
+	// The desired state.
 	// +required
 	Spec ProviderConfigSpec `json:"spec"`
+
+	// The observed state.
+	// +optional
+	Status ProviderConfigStatus `json:"status,omitzero"`
 }
 
 // +kubebuilder:object:root=true
@@ -39,38 +46,96 @@ type ProviderConfigList struct {
 	Items []ProviderConfig `json:"items"`
 }
 
-// ProviderConfigSpec holds spec of ProviderConfig.
+// ProviderConfigSpec is the desired state of ProviderConfig.
 type ProviderConfigSpec struct {
-	// Where the settings are. Without it, there are none.
+	// Where to find settings as one JSON object.
 	// +optional
 	Credentials *ProviderConfigCredentials `json:"credentials,omitempty"`
+
+	// The settings of the Terraform provider acme. Each takes the place of the same one in the credentials.
+	// +optional
+	Settings *ProviderConfigSettings `json:"settings,omitempty"`
 }
 
-// ProviderConfigCredentials holds spec.credentials of ProviderConfig.
+// +kubebuilder:validation:XValidation:rule="self.source != 'Secret' || has(self.secretRef)",message="secretRef is required"
+
+// ProviderConfigCredentials says where a JSON object of settings is.
 type ProviderConfigCredentials struct {
 	// A key of a Secret that holds the body of a provider block as JSON.
 	// +optional
 	SecretRef *ProviderConfigSecretRef `json:"secretRef,omitempty"`
 
+	// Which of the other fields says where the credentials are.
 	// +optional
+	// +default="Secret"
 	Source *ProviderConfigSource `json:"source,omitempty"`
 }
 
-// ProviderConfigSecretRef holds spec.credentials.secretRef of ProviderConfig.
+// ProviderConfigSecretRef names a key of a Secret.
 type ProviderConfigSecretRef struct {
+	// The key that holds the JSON.
 	// +required
 	Key string `json:"key"`
 
+	// The name of the Secret.
 	// +required
 	Name string `json:"name"`
 
+	// The namespace of the Secret. For a ProviderConfig it can only be its own.
 	// +optional
 	Namespace *string `json:"namespace,omitempty"`
 }
 
+// ProviderConfigSettings holds what can be set in provider.acme.
+type ProviderConfigSettings struct {
+	// +optional
+	Credentials *ProviderConfigCredentialsParameters `json:"credentials,omitempty"`
+
+	// +optional
+	// +kubebuilder:validation:Minimum=-2147483648
+	// +kubebuilder:validation:Maximum=2147483647
+	MaxRetries *int32 `json:"maxRetries,omitempty"`
+
+	// +optional
+	PartitionKey *string `json:"partitionKey,omitempty"`
+
+	// Where resources are made.
+	// +optional
+	Region *string `json:"region,omitempty"`
+
+	// +optional
+	SecretKeySecretRef *SecretKeyRef `json:"secretKeySecretRef,omitempty"`
+
+	// +optional
+	TokenSecretRef *SecretKeyRef `json:"tokenSecretRef,omitempty"`
+}
+
+// ProviderConfigCredentialsParameters holds what can be set in credentials of provider.acme.
+type ProviderConfigCredentialsParameters struct {
+	// +required
+	Role *string `json:"role,omitempty"`
+}
+
+// ProviderConfigStatus is the observed state of ProviderConfig.
+type ProviderConfigStatus struct {
+	// The latest observations of the object's state.
+	// +optional
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitzero"`
+
+	// How many objects use the config. It cannot be deleted while any does.
+	// +optional
+	Users int64 `json:"users,omitzero"`
+
+	// The Secrets that have the config's finalizer, so that they outlast its users when the namespace is deleted.
+	// +optional
+	HeldSecrets []string `json:"heldSecrets,omitzero"`
+}
+
 // +kubebuilder:validation:Enum={"None","Secret"}
 
-// ProviderConfigSource is a value of spec.credentials.source in ProviderConfig.
+// ProviderConfigSource is a place for the credentials of ProviderConfig.
 type ProviderConfigSource string
 
 // The values of ProviderConfigSource.

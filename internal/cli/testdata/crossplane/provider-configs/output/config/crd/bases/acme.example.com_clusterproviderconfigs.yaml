@@ -7,19 +7,39 @@ metadata:
 spec:
   group: acme.example.com
   names:
-    categories:
-    - crossplane
-    - provider
     kind: ClusterProviderConfig
     listKind: ClusterProviderConfigList
     plural: clusterproviderconfigs
     singular: clusterproviderconfig
+    categories:
+    - crossplane
+    - provider
   scope: Cluster
   versions:
   - name: v1beta1
+    served: true
+    storage: true
+    additionalPrinterColumns:
+    - name: READY
+      type: string
+      jsonPath: .status.conditions[?(@.type=='Ready')].status
+    - name: USERS
+      type: integer
+      jsonPath: .status.users
+    - name: REGION
+      type: string
+      jsonPath: .spec.settings.region
+    - name: AGE
+      type: date
+      jsonPath: .metadata.creationTimestamp
+    subresources:
+      status: {}
     schema:
       openAPIV3Schema:
-        description: It holds the settings of the Terraform provider.
+        description: ClusterProviderConfig holds the settings of the Terraform provider acme.
+        type: object
+        required:
+        - spec
         properties:
           apiVersion:
             type: string
@@ -28,38 +48,174 @@ spec:
           metadata:
             type: object
           spec:
+            description: The desired state.
+            type: object
             properties:
               credentials:
-                description: Where the settings are. Without it, there are none.
+                description: Where to find settings as one JSON object.
+                type: object
+                x-kubernetes-validations:
+                - rule: self.source != 'Secret' || has(self.secretRef)
+                  message: secretRef is required
+                - rule: self.source != 'Environment' || has(self.env)
+                  message: env is required
+                - rule: self.source != 'Filesystem' || has(self.fs)
+                  message: fs is required
                 properties:
-                  secretRef:
-                    description: A key of a Secret that holds the body of a provider
-                      block as JSON.
+                  env:
+                    description: A variable of the provider's pod that holds the body of a provider block as JSON.
+                    type: object
+                    required:
+                    - name
                     properties:
-                      key:
-                        type: string
                       name:
+                        description: Its name.
                         type: string
-                      namespace:
+                  fs:
+                    description: A file in the provider's pod that holds the body of a provider block as JSON.
+                    type: object
+                    required:
+                    - path
+                    properties:
+                      path:
+                        description: Its path.
                         type: string
+                  secretRef:
+                    description: A key of a Secret that holds the body of a provider block as JSON.
+                    type: object
                     required:
                     - key
                     - name
                     - namespace
-                    type: object
+                    properties:
+                      key:
+                        description: The key that holds the JSON.
+                        type: string
+                      name:
+                        description: The name of the Secret.
+                        type: string
+                      namespace:
+                        description: The namespace of the Secret. For a ProviderConfig it can only be its own.
+                        type: string
                   source:
-                    default: Secret
-                    enum:
-                    - None
-                    - Secret
+                    description: Which of the other fields says where the credentials are.
                     type: string
+                    default: "Secret"
+                    enum:
+                    - "None"
+                    - "Secret"
+                    - "Environment"
+                    - "Filesystem"
+              settings:
+                description: The settings of the Terraform provider acme. Each takes the place of the same one in the credentials.
                 type: object
-                x-kubernetes-validations:
-                - message: secretRef is required
-                  rule: self.source != 'Secret' || has(self.secretRef)
+                properties:
+                  credentials:
+                    type: object
+                    required:
+                    - role
+                    properties:
+                      role:
+                        type: string
+                  maxRetries:
+                    type: integer
+                    format: int32
+                    minimum: -2147483648
+                    maximum: 2147483647
+                  partitionKey:
+                    type: string
+                  region:
+                    description: Where resources are made.
+                    type: string
+                  secretKeySecretRef:
+                    type: object
+                    required:
+                    - key
+                    - name
+                    - namespace
+                    properties:
+                      key:
+                        description: The key that holds the value.
+                        type: string
+                        minLength: 1
+                      name:
+                        description: The name of the Secret.
+                        type: string
+                        minLength: 1
+                      namespace:
+                        description: The namespace of the Secret.
+                        type: string
+                        minLength: 1
+                  tokenSecretRef:
+                    type: object
+                    required:
+                    - key
+                    - name
+                    - namespace
+                    properties:
+                      key:
+                        description: The key that holds the value.
+                        type: string
+                        minLength: 1
+                      name:
+                        description: The name of the Secret.
+                        type: string
+                        minLength: 1
+                      namespace:
+                        description: The namespace of the Secret.
+                        type: string
+                        minLength: 1
+          status:
+            description: The observed state.
             type: object
-        required:
-        - spec
-        type: object
-    served: true
-    storage: true
+            properties:
+              conditions:
+                description: The latest observations of the object's state.
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys:
+                - type
+                items:
+                  type: object
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  properties:
+                    lastTransitionTime:
+                      description: When status last changed.
+                      type: string
+                      format: date-time
+                    message:
+                      description: Details for people to read.
+                      type: string
+                      maxLength: 32768
+                    observedGeneration:
+                      description: The generation that the condition describes.
+                      type: integer
+                      format: int64
+                      minimum: 0
+                    reason:
+                      description: Why status last changed, in CamelCase.
+                      type: string
+                      minLength: 1
+                      maxLength: 1024
+                      pattern: "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$"
+                    status:
+                      description: Whether the condition holds.
+                      type: string
+                      enum:
+                      - "True"
+                      - "False"
+                      - "Unknown"
+                    type:
+                      description: What the condition is about, in CamelCase.
+                      type: string
+                      maxLength: 316
+                      pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
+              users:
+                description: How many objects use the config. It cannot be deleted while any does.
+                type: integer
+                format: int64

@@ -11,9 +11,9 @@ import (
 	"github.com/kindgen/kindgen/internal/source/crd"
 )
 
-// providerConfigs returns the resources that crossplane {} adds to the selected ones, which no hint reaches. It reports
-// what in the rest of the config does not suit a Crossplane provider.
-func providerConfigs(ctx context.Context, s *settings.Settings, selected []*model.Resource, diags *diag.List) []*model.Resource {
+// usages returns the resources that crossplane {} adds to the selected ones, which no hint reaches. It reports what in the
+// rest of the config does not suit a Crossplane provider.
+func usages(ctx context.Context, s *settings.Settings, selected []*model.Resource, diags *diag.List) []*model.Resource {
 	if s.Crossplane == nil {
 		return nil
 	}
@@ -33,9 +33,9 @@ func providerConfigs(ctx context.Context, s *settings.Settings, selected []*mode
 	case !s.Output.Has(settings.DeepCopy):
 		diags.Errorf(s.Crossplane, "Missing generator", `A provider does not compile without the output of "deepcopy". Add it to generators.`)
 	case len(domains) > 0:
-		configs, problems := crd.ProviderConfigs(ctx, slices.Compact(slices.Sorted(slices.Values(domains))), *s.Crossplane)
+		resources, problems := crd.Usages(ctx, slices.Compact(slices.Sorted(slices.Values(domains))), *s.Crossplane)
 		diags.Add(problems)
-		return configs
+		return resources
 	}
 	return nil
 }

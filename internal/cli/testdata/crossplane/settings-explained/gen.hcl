@@ -1,0 +1,14 @@
+terraform {
+  required_providers {
+    acme = { source = "acme/acme", version = "1.4.0" }
+  }
+}
+
+provider "acme" {
+  schema = "schema.json"
+  domain = "acme.example.com"
+}
+
+crossplane {}
+
+output { generators = ["deepcopy", "crds"] }

@@ -1,0 +1,160 @@
+package provider
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	corev1 "k8s.io/api/core/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	kmeta "k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+)
+
+// A usage says that an object uses a provider config. It is beside the object, and has its UID for a name. Its finalizer
+// keeps it for as long as the object is there, even while the namespace is deleted.
+
+// Usages have the labels that Crossplane's own do.
+const configNameLabel, configKindLabel = "crossplane.io/provider-config", "crossplane.io/provider-config-kind"
+
+func usageFinalizer(group string) string { return group + "/in-use" }
+
+// emptyUsage returns a usage for an object in a namespace, or in none.
+func emptyUsage(group string, key client.ObjectKey) *unstructured.Unstructured {
+	usage := &unstructured.Unstructured{}
+	if usage.SetGroupVersionKind(configKind(group, namespacedUsage)); key.Namespace == "" {
+		usage.SetKind(clusterUsage)
+	}
+	usage.SetNamespace(key.Namespace)
+	usage.SetName(key.Name)
+	return usage
+}
+
+// asLabel returns a name as it is if it fits in a label, and else its start and a digest.
+func asLabel(name string) string {
+	const most = 63
+	if len(name) <= most {
+		return name
+	}
+	return fmt.Sprintf("%s-%.5x", strings.TrimRight(name[:most-11], ".-"), sha256.Sum256([]byte(name)))
+}
+
+func (k configKey) usageLabels() map[string]string {
+	return map[string]string{configKindLabel: k.gvk().Kind, configNameLabel: asLabel(k.Name)}
+}
+
+// usedConfig returns the config that a usage names.
+func usedConfig(usage *unstructured.Unstructured) (configKey, error) {
+	reference, _, _ := unstructured.NestedStringMap(usage.Object, "providerConfigRef") // the CRD has checked the types
+	return configKeyOf(usage.GroupVersionKind().Group, usage.GetNamespace(), reference["kind"], reference["name"])
+}
+
+// use records that an object uses a config. It comes before the plugin is asked anything, so no resource is made with
+// a config that could still be deleted.
+func (r *run) use(ctx context.Context, o object, config providerConfig) error {
+	if r.used == config.GetUID() {
+		return nil
+	}
+	usage := emptyUsage(r.ConfigGroup, client.ObjectKey{Namespace: o.GetNamespace(), Name: string(o.GetUID())})
+	err := r.live.Get(ctx, client.ObjectKeyFromObject(usage), usage)
+	if kmeta.IsNoMatchError(err) {
+		// The CRDs are from an earlier release.
+		return nil
+	} else if client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("reading its usage: %w", err)
+	}
+	if was, _ := usedConfig(usage); was != config.key {
+		if meta.WasDeleted(config) && !meta.WasDeleted(o) && !hasStatus(o) {
+			return errors.New("it is being deleted, so no new object may use it")
+		}
+		switch err := r.writeUsage(ctx, usage, o, config.key); {
+		case meta.WasDeleted(o) && kerrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
+			return nil
+		case err != nil:
+			return fmt.Errorf("writing its usage: %w", err)
+		}
+	}
+	if !controllerutil.ContainsFinalizer(config, configFinalizer) && !meta.WasDeleted(config) {
+		// The config's own controller would do this a moment later.
+		if err := retry.RetryOnConflict(retry.DefaultBackoff, func() error { return r.holdNow(ctx, config.key) }); err != nil {
+			return err
+		}
+	}
+	r.used = config.GetUID()
+	return nil
+}
+
+func (r *run) holdNow(ctx context.Context, key configKey) error {
+	config, err := r.liveConfig(ctx, key)
+	if err != nil {
+		return err
+	}
+	asked := r.newReading(r.queue, r.request)
+	_, unread := asked.readSettings(ctx, r.server, config, r.settingsFor[key.group])
+	return r.hold(ctx, config, secretsToHold(config, asked.read, unread))
+}
+
+func (r *run) writeUsage(ctx context.Context, usage *unstructured.Unstructured, o object, config configKey) error {
+	owner := meta.AsOwner(meta.TypedReferenceTo(o, r.gvk()))
+	usage.Object["providerConfigRef"] = map[string]any{"kind": config.gvk().Kind, "name": config.Name}
+	usage.Object["resourceRef"] = map[string]any{"apiVersion": owner.APIVersion, "kind": owner.Kind, "name": owner.Name, "uid": string(owner.UID)}
+	if meta.AddLabels(usage, config.usageLabels()); usage.GetResourceVersion() != "" {
+		return r.kube.Update(ctx, usage)
+	}
+	usage.SetOwnerReferences([]metav1.OwnerReference{owner})
+	usage.SetFinalizers([]string{usageFinalizer(config.group)})
+	return r.kube.Create(ctx, usage)
+}
+
+// endUsage removes the usage of an object that is gone, and reports whether it is. The object may only have left this
+// deployment's cache, so the API server is asked.
+func (s *server) endUsage(ctx context.Context, group string, key client.ObjectKey) (ended bool, err error) {
+	usage := emptyUsage(group, key)
+	if err := s.live.Get(ctx, key, usage); kerrors.IsNotFound(err) || kmeta.IsNoMatchError(err) {
+		return true, nil
+	} else if err != nil {
+		return false, err
+	}
+	reference, _, _ := unstructured.NestedStringMap(usage.Object, "resourceRef") // the CRD has checked the types
+	user := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: reference["apiVersion"], Kind: reference["kind"]}}
+	switch err := s.live.Get(ctx, client.ObjectKey{Namespace: key.Namespace, Name: reference["name"]}, user); {
+	case err == nil && user.UID == types.UID(reference["uid"]):
+		return false, nil
+	case err != nil && !kerrors.IsNotFound(err) && !kmeta.IsNoMatchError(err):
+		return false, err
+	}
+	// In this order, a usage that is left half way is one that usageSweeper sees.
+	if !meta.WasDeleted(usage) {
+		err = s.kube.Delete(ctx, usage.DeepCopy())
+	}
+	if err == nil {
+		err = s.kube.Patch(ctx, usage, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`)))
+	}
+	return true, client.IgnoreNotFound(err)
+}
+
+// usageSweeper lets a deleted usage go once its object has. That object's controller does so too, unless it was stopped
+// at the time, or someone removed the object's finalizer.
+type usageSweeper struct {
+	*server
+	group string
+}
+
+// Reconcile implements reconcile.Reconciler.
+func (s usageSweeper) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	ended, err := s.endUsage(ctx, s.group, request.NamespacedName)
+	if ended || err != nil {
+		return reconcile.Result{}, err
+	}
+	return reconcile.Result{RequeueAfter: time.Minute}, nil
+}
