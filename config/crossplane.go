@@ -31,49 +31,76 @@ func (b body) needCrossplane(keys ...string) {
 	}
 }
 
-// texts reads an object whose members are text.
-func (b body) texts(key string, names ...string) (map[string]*model.Given[string], *hcl.Range) {
-	attr := b.Attributes[key]
-	if attr == nil {
-		return nil, nil
-	}
-	before := len(b.d.All)
-	pairs, diags := hcl.ExprMap(attr.Expr)
+// texts reads an object whose members are text. It returns nil after an error.
+func (d *decoder) texts(key string, expr hcl.Expression, names ...string) map[string]*model.Given[string] {
+	before := len(d.All)
+	pairs, diags := hcl.ExprMap(expr)
 	if diags.HasErrors() {
-		b.d.Errorf(attr.Expr.Range().Ptr(), "Wrong type of value", `%s takes an object, such as { %s = "..." }.`, key, strings.Join(names, ` = "...", `))
+		d.Errorf(expr.Range().Ptr(), "Wrong type of value", `%s takes an object, such as { %s = "..." }.`, key, strings.Join(names, ` = "...", `))
 	}
 	members := map[string]*model.Given[string]{}
 	for _, pair := range pairs {
-		if name := b.d.text("key", pair.Key, oneOf(names...)); name != nil {
-			members[name.Value] = b.d.text(name.Value, pair.Value, nil)
+		if name := d.text("key", pair.Key, oneOf(names...)); name != nil {
+			members[name.Value] = d.text(name.Value, pair.Value, nil)
 		}
 	}
-	if len(b.d.All) > before {
-		return nil, nil
+	if len(d.All) > before {
+		return nil
 	}
-	return members, &attr.Range
+	return members
 }
 
 func (b body) externalName() *model.Given[settings.ExternalName] {
 	b.needCrossplane("external_name")
-	members, at := b.texts("external_name", "attribute", "import_id")
-	if at == nil {
+	attr := b.Attributes["external_name"]
+	if attr == nil {
 		return nil
 	}
-	return &model.Given[settings.ExternalName]{Range: *at, Value: settings.ExternalName{Attribute: members["attribute"], ImportID: members["import_id"]}}
+	members := b.d.texts(attr.Name, attr.Expr, "attribute", "import_id")
+	if members == nil {
+		return nil
+	}
+	return &model.Given[settings.ExternalName]{Range: attr.Range, Value: settings.ExternalName{Attribute: members["attribute"], ImportID: members["import_id"]}}
 }
 
 func (b body) managed(c *settings.Constraints) {
 	b.needCrossplane(managedKeys...)
 	c.LateInit, c.ConnectionDetail = b.flag("late_init"), b.text("connection_detail", validDetail)
-	members, at := b.texts("reference", "resource", "attribute")
-	switch {
-	case at == nil:
-	case members["resource"] == nil:
-		b.d.Errorf(at, "Missing required argument", `A reference needs resource. Write, for example, { resource = "acme_network" }.`)
-	default:
-		c.Reference = &model.Given[model.Reference]{Range: *at, Value: model.Reference{Resource: members["resource"].Value, Attribute: members["attribute"].Or(""), Range: *at}}
+	if attr := b.Attributes["reference"]; attr != nil {
+		c.Reference = b.d.references(attr)
 	}
+}
+
+// references reads one reference, or a list of them. It returns nil after an error.
+func (d *decoder) references(attr *hcl.Attribute) *model.Given[[]model.Reference] {
+	const example = `Write, for example, { resource = "acme_network" }.`
+	items, notList := hcl.ExprList(attr.Expr)
+	if notList.HasErrors() {
+		items = []hcl.Expression{attr.Expr}
+	} else if len(items) == 0 {
+		d.Errorf(&attr.Range, "Missing required argument", "This list has no reference. %s", example)
+		return nil
+	}
+	var all []model.Reference
+	for _, item := range items {
+		at := item.Range()
+		if notList.HasErrors() {
+			at = attr.Range
+		}
+		switch members := d.texts(attr.Name, item, "resource", "attribute"); {
+		case members == nil:
+		case members["resource"] == nil:
+			d.Errorf(&at, "Missing required argument", "A reference needs resource. %s", example)
+		case slices.ContainsFunc(all, func(r model.Reference) bool { return r.Resource == members["resource"].Value }):
+			d.Errorf(&at, "Reference listed twice", "The list has %q already, and an object could not say which of the two it means. Remove one.", members["resource"].Value)
+		default:
+			all = append(all, model.Reference{Resource: members["resource"].Value, Attribute: members["attribute"].Or(""), Range: at})
+		}
+	}
+	if len(all) < len(items) {
+		return nil
+	}
+	return &model.Given[[]model.Reference]{Range: attr.Range, Value: all}
 }
 
 var laterKeys = slices.Concat(constraintKeys, managedKeys)

@@ -32,6 +32,16 @@ resource "lab_legacy" {
 }
 `
 
+// newerLabHints are those that the last release would refuse.
+const newerLabHints = `
+resource "data.lab_thing" {
+  field "thing_id" { reference = { resource = "lab_thing" } }
+}
+resource "lab_vault" {
+  field "peer_id*" { reference = [{ resource = "lab_thing" }, { resource = "lab_safe" }, { resource = "data.lab_thing", attribute = "note" }] }
+}
+`
+
 // labHook is the provider's configure.go.
 const labHook = `package main
 
@@ -78,7 +88,7 @@ func builtLab(t *testing.T) Project {
 	labOnce.Do(func() {
 		p := asModule(stableFolderFor(t, "lab"))
 		run(p, "go", "build", "-o", built.Path(labPlugin), "github.com/kindgen/kindgen/e2e/providers/lab")
-		p.Write("gen.hcl", provider("lab", "schema.json", "lab")+labHints)
+		p.Write("gen.hcl", provider("lab", "schema.json", "lab", `data_sources = ["*"]`)+labHints+newerLabHints)
 		p.Write("cmd/provider/configure.go", labHook)
 		run(p, "TF_CLI_CONFIG_FILE="+installFrom(t, built.Path("mirror")), binary(t))
 		Must(t, os.CopyFS(built.Path("crds"), os.DirFS(p.Path("config/crd/bases"))))

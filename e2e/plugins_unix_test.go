@@ -21,6 +21,8 @@ var realPlugins = []struct{ name, version, include string }{
 	{"kubernetes", "3.1.0", "kubernetes_{config_map_v1,secret_v1,manifest}"}, {"helm", "3.1.2", "helm_release"}, {"postgresql", "1.26.0", "postgresql_{role,database}"},
 }
 
+var realDataSources = map[string]string{"tls": `data_sources = ["tls_public_key"]`, "postgresql": `data_sources = ["postgresql_schemas"]`}
+
 // startPostgreSQL returns the port of a server on loopback, whose user admin has a password.
 func startPostgreSQL(t *testing.T, password string) int {
 	need(t, "initdb", "postgres", "psql")
@@ -56,7 +58,7 @@ func TestRealPlugins(t *testing.T) {
 	port, c := startPostgreSQL(t, adminPassword), newCluster(t, newModule(t))
 	config, pins := "crossplane {}\noutput { generators = [\"deepcopy\", \"crds\"] }\n", ""
 	for _, p := range realPlugins {
-		config += provider(p.name, p.name+".json", p.name, fmt.Sprintf("include = [%q]", p.include))
+		config += provider(p.name, p.name+".json", p.name, fmt.Sprintf("include = [%q]", p.include), realDataSources[p.name])
 		pins += fmt.Sprintf("%s = { source = \"registry.terraform.io/hashicorp/%[1]s\", version = %q }\n", p.name, p.version)
 	}
 	c.Write("gen.hcl", config+"terraform {\nrequired_providers {\n"+pins+"}\n}\n"+`
@@ -124,6 +126,13 @@ resource "postgresql_database" {
 		}
 	}
 	settled()
+	public := c.handle(t, "tls.example.com/v1alpha1", "PublicKeyData", "public").create("spec: {forProvider: {privateKeyPemSecretRef: {name: key, key: attribute.private_key_pem}}}").ready()
+	fixture.Equal(t, "the public key", public.get("status.atProvider.publicKeyPem"), all[0].get("status.atProvider.publicKeyPem"))
+	// This one has its settings typed.
+	c.handle(t, "v1", "Secret", "admin").create("stringData: {password: " + adminPassword + "}")
+	typed := c.handle(t, "postgresql.example.com/v1beta1", "ProviderConfig", "typed")
+	typed.create(fmt.Sprintf("spec: {settings: {host: 127.0.0.1, port: %d, username: admin, sslmode: disable, passwordSecretRef: {name: admin, key: password}}}", port)).says("Ready=True")
+	c.handle(t, "postgresql.example.com/v1alpha1", "SchemasData", "schemas").create("spec: {forProvider: {database: postgres}, "+typed.using()+"}").ready().has("status.atProvider.schemas", "public")
 	fixture.Equal(t, "the file", c.Read("written"), "write-only-value")
 	fixture.Equal(t, "the chart's data", c.get("configmap/charted", ".data"), `{"plain":"first","word":"write-only-value"}`)
 	fixture.Equal(t, "the Secret", c.secretData(t, "made")["password"], "first-password")

@@ -52,7 +52,12 @@ func resourceNames(kinds []*model.KindVersion) (names []string) {
 func runExplain(inv *invocation, argument string) error {
 	all, found, path, errors := inv.find(argument)
 	out := inv.cmd.OutOrStdout()
-	switch name, _, _ := strings.Cut(argument, "."); {
+	name, _, _ := strings.Cut(argument, ".")
+	if mode := model.Mode(name + "."); mode == model.DataMode || mode == model.SettingsMode {
+		name, _, _ = strings.Cut(strings.TrimPrefix(argument, string(mode)), ".")
+		name = string(mode) + name
+	}
+	switch {
 	case inv.failed(errors):
 		return exitError
 	case argument == "":

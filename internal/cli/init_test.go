@@ -119,7 +119,7 @@ func TestInitGivesEachProviderItsCategories(t *testing.T) {
 	}
 	p := empty(t, `{"format_version":"1.0","provider_schemas":{`+strings.Join(schemas, ",")+"}}")
 	p.Run("init", "--schema", p.Path("my schema.json"), "--crossplane")
-	Contains(t, p.Read("gen.hcl"), `resource "cloud_*" { categories = ["crossplane", "managed", "my-cloud"] }`)
+	Contains(t, p.Read("gen.hcl"), `resource "{,data.}cloud_*" { categories = ["crossplane", "managed", "my-cloud"] }`)
 	p.Write("gen.hcl", p.Read("gen.hcl")+`output { generators = ["deepcopy", "crds"] }`)
 	warnings := p.Generate("--verbose")
 	if Contains(t, warnings, `provider-1password = { source = "example.com/acme/1password"`); strings.Contains(warnings, " nothing\n") {
@@ -138,4 +138,13 @@ func TestInitGivesEachProviderItsCategories(t *testing.T) {
 	if slices.Sort(want); !slices.Equal(got, want) {
 		t.Errorf("\n got %q\nwant %q", got, want)
 	}
+}
+
+func TestInitSelectsTheDataSourcesOfAProviderWithNoResource(t *testing.T) {
+	t.Parallel()
+	p := empty(t, `{"format_version":"1.0","provider_schemas":{"example.com/acme/http":{"data_source_schemas":{"http":{"block":{"attributes":{"url":{"type":"string","required":true}}}}}}}}`)
+	p.Run("init", "--schema", p.Path("my schema.json"), "--crossplane")
+	p.Write("gen.hcl", p.Read("gen.hcl")+`output { generators = ["deepcopy", "crds"] }`)
+	p.Generate()
+	Contains(t, p.Read("config/crd/bases/http.example.com_httpdata.yaml"), "kind: HTTPData", "- managed")
 }

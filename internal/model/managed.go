@@ -20,10 +20,11 @@ type ManagedField struct {
 	Needed     bool
 	NoLateInit bool
 	// Detail is its key in the connection Secret.
-	Detail    string
-	Reference *Reference
-	// ReferenceGoName and SelectorGoName are set by naming, for the two fields that a Reference adds.
-	ReferenceGoName, SelectorGoName string
+	Detail string
+	// References has one entry for each kind that the field can take its value from.
+	References []Reference
+	// CompanionGoNames are set by naming, for the fields that CompanionSuffixes stands for.
+	CompanionGoNames [3]string
 	// HoldsRules says that the object in the field has rules, which one that late initialisation makes might break.
 	HoldsRules bool
 }
@@ -35,11 +36,11 @@ type Reference struct {
 	Range               hcl.Range `json:"-"`
 }
 
-// ResolvedReference is a Reference with the paths and the kind that its names stand for.
+// ResolvedReference is a field's References with the paths and the kinds that their names stand for.
 type ResolvedReference struct {
-	// Path has JSON names from spec.forProvider, and From from the target's status.atProvider. A * stands for a list or map.
-	Path, From []string
-	Target     ReferenceTarget
+	// Path has JSON names from spec.forProvider. A * stands for a list or map.
+	Path    []string
+	Targets []ReferenceTarget
 	// Many says that the field is a list, and Number that it holds numbers.
 	Many, Number bool
 }
@@ -48,6 +49,8 @@ type ResolvedReference struct {
 type ReferenceTarget struct {
 	Group, Version, Name string
 	Namespaced           bool
+	// From is a path like a ResolvedReference's, from status.atProvider. It is nil for the external name.
+	From []string
 }
 
 // EnsureManaged returns the field's ManagedField, which it makes if there is none.
@@ -62,12 +65,20 @@ func (f *Field) EnsureManaged() *ManagedField {
 func (f *Field) IsNeeded() bool { return f.Required || f.Managed != nil && f.Managed.Needed }
 
 // IsReferenced reports whether the field has a reference beside it.
-func (f *Field) IsReferenced() bool { return f.Managed != nil && f.Managed.Reference != nil }
+func (f *Field) IsReferenced() bool { return f.Managed != nil && f.Managed.References != nil }
 
-// ReferenceSuffixes returns what the names of a field's reference and selector have after its own.
-func (f *Field) ReferenceSuffixes() (reference, selector string) {
-	if f.Type.Elem != nil {
-		return "Refs", "Selector"
+// CompanionSuffixes returns what the names of the fields beside a referenced one have after its own: those of its reference,
+// of its selector and, if it can refer to several kinds, of the field that picks one.
+func (f *Field) CompanionSuffixes() []string {
+	if !f.IsReferenced() {
+		return nil
 	}
-	return "Ref", "Selector"
+	suffixes := []string{"Ref", "Selector"}
+	if f.Type.Elem != nil {
+		suffixes[0] = "Refs"
+	}
+	if len(f.Managed.References) > 1 {
+		suffixes = append(suffixes, "RefKind")
+	}
+	return suffixes
 }

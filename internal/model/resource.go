@@ -4,7 +4,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 )
 
-// Resource is what a source describes: a Terraform resource, a provider's settings, or one version of a CRD. It has no names in Go yet.
+// Resource is what a source describes: a Terraform resource or data source, a provider's settings, or one version of
+// a CRD. It has no names in Go yet.
 type Resource struct {
 	// Name is what gen.hcl calls it: the name of a CRD, or the label of its Terraform.
 	Name        string
@@ -62,3 +63,6 @@ type Published struct {
 
 // Doc returns the resource's description, with a paragraph that says so if it is deprecated.
 func (r *Resource) Doc() string { return withDeprecation(r.Description, r.Deprecated, "resource") }
+
+// HasInitProvider reports whether its kind has settings for creation alone.
+func (r *Resource) HasInitProvider() bool { return r.Managed != nil && !r.Terraform.IsData() }

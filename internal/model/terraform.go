@@ -11,6 +11,7 @@ type Mode string
 // The modes.
 const (
 	ResourceMode Mode = ""
+	DataMode     Mode = "data."
 	// SettingsMode is for the provider's own block.
 	SettingsMode Mode = "provider."
 )
@@ -30,6 +31,9 @@ func (t *Terraform) Label() string { return string(t.Mode) + t.Name }
 
 // IsSettings reports whether it is the provider's own block. It may be nil.
 func (t *Terraform) IsSettings() bool { return t != nil && t.Mode == SettingsMode }
+
+// IsData reports whether it is a data source, which is only read. It may be nil.
+func (t *Terraform) IsData() bool { return t != nil && t.Mode == DataMode }
 
 // Provider is an entry of required_providers. It has a Version only if it is pinned.
 type Provider struct{ Name, Source, Version string }

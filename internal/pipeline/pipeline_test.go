@@ -105,7 +105,7 @@ func TestBuildReadsOnlyTheWantedGroups(t *testing.T) {
 	pool, zone := kinds["Pool/v1alpha1"], kinds["Zone/v1alpha1"]
 	fixture.Equal(t, "the numbers of fields", []int{len(pool.Fields.Fields), len(zone.Fields.Fields)}, []int{4, 0})
 	fixture.Equal(t, "the references", pool.References, []model.ResolvedReference{
-		{Path: []string{"peer"}, Target: model.ReferenceTarget{Group: "dns.acme.example.com", Version: "v1alpha1", Name: "Zone", Namespaced: true}},
+		{Path: []string{"peer"}, Targets: []model.ReferenceTarget{{Group: "dns.acme.example.com", Version: "v1alpha1", Name: "Zone", Namespaced: true}}},
 	})
 }
 

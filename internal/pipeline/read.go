@@ -59,6 +59,10 @@ func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed
 				}
 			}
 			selected := hints.Select(schema.Names(), block.Selection, diags)
+			if block.DataSources != nil {
+				selected = append(selected, hints.Select(schema.DataSources(), settings.Selection{Include: block.DataSources}, diags)...)
+			}
+			all.known = append(all.known, schema.DataSources()...)
 			all.blocks = append(all.blocks, selection{block.Selection, block.Name.Range, schema.Names(), schema, schema.NamesOnly(selected)})
 		}
 	}
@@ -130,7 +134,8 @@ func (all sources) refuseEmpty(old *lock.Lock, diags *diag.List) {
 	}
 	for _, b := range all.blocks {
 		misspelt := slices.ContainsFunc(b.Include, func(g settings.Glob) bool { return !slices.ContainsFunc(b.names, g.Matches) })
-		if len(all.resources) == 0 || len(b.resources) == 0 && misspelt && slices.ContainsFunc(b.names, func(name string) bool { return lost[name] }) {
+		onlyData := !slices.ContainsFunc(b.resources, func(r *model.Resource) bool { return !r.Terraform.IsData() })
+		if len(all.resources) == 0 || onlyData && misspelt && slices.ContainsFunc(b.names, func(name string) bool { return lost[name] }) {
 			diags.Errorf(&b.at, "Nothing selected", "This block selects none of its source's %d resources, so all that was generated from it would be removed, and its names with it. "+
 				"Correct include and exclude, or remove the block.", len(b.names))
 		}

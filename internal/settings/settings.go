@@ -95,8 +95,10 @@ type Selection struct{ Include, Exclude []Glob }
 // Provider is a provider block.
 type Provider struct {
 	Selection
-	Name   model.Given[string]
-	Schema Input
+	// DataSources holds patterns for the labels of data sources, which start with "data.".
+	DataSources []Glob
+	Name        model.Given[string]
+	Schema      Input
 	// Pin is the entry of required_providers for it, if there is one.
 	Pin              *Pin
 	Domain           string
@@ -187,7 +189,7 @@ type Constraints struct {
 	Validations                              []*model.Given[model.Rule]
 
 	// These are for a Crossplane provider.
-	Reference        *model.Given[model.Reference]
+	Reference        *model.Given[[]model.Reference]
 	LateInit         *model.Given[bool]
 	ConnectionDetail *model.Given[string]
 }

@@ -67,7 +67,9 @@ func (lab) Configure(ctx context.Context, q provider.ConfigureRequest, r *provid
 	}
 }
 
-func (lab) DataSources(context.Context) []func() datasource.DataSource { return nil }
+func (lab) DataSources(context.Context) []func() datasource.DataSource {
+	return []func() datasource.DataSource{func() datasource.DataSource { return lookup{} }}
+}
 
 func (lab) Resources(context.Context) (all []func() resource.Resource) {
 	for _, r := range resources() {

@@ -131,7 +131,7 @@ func (block *resourceBlock) apply(r *model.Resource) {
 	r.Version = block.Version.Or(r.Version)
 	r.Scope = model.Scope(block.Scope.Or(string(r.Scope)))
 	if prefix := block.TrimPrefix; prefix != nil {
-		problem := diag.When(!words.HasPrefix(r.Name, prefix.Value), "its name does not start with these words. Write whole words from its start.")
+		problem := diag.When(!words.HasPrefix(r.Terraform.Name, prefix.Value), "its name does not start with these words. Write whole words from its start.")
 		if block.applies(&prefix.Range, r.Name, problem) {
 			r.TrimPrefix = prefix
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/model"
@@ -17,13 +18,21 @@ func (w *walker) applyManagedHints() {
 		if len(c.blocks) > 0 {
 			c.applyManagedHints(w)
 		}
-		if c.Required && c.inSpec && (at.isTop || c.IsReferenced()) {
+		if c.Required && c.inSpec && (at.isTop && !w.resource.Terraform.IsData() || c.IsReferenced()) {
 			c.Required, c.EnsureManaged().Needed = false, true
 		}
 	})
 	m, written := w.resource.Managed, false
 	if m.ImportID = "{external_name}"; isName(w.resource.Body.Field("id")) {
 		m.NameAttribute = "id"
+	}
+	if w.resource.Terraform.IsData() {
+		// Its id is only what a reference takes by default.
+		for _, block := range w.blocks {
+			block.refuseEach(w.resource.Name, "it is a data source, which is found by its arguments. Remove this line.", block.ExternalName.At())
+		}
+		m.ImportID = ""
+		return
 	}
 	for _, block := range w.blocks {
 		if name := block.ExternalName; name != nil && block.applies(&name.Range, w.resource.Name, w.externalNameProblem(name.Value)) {
@@ -67,7 +76,9 @@ func (w *walker) externalNameProblem(name settings.ExternalName) string {
 }
 
 func (c specField) applyManagedHints(w *walker) {
-	if given := lastSpecHint(c, func(r *fieldBlock) *model.Given[bool] { return r.LateInit }, func(bool) string { return "" }); !given.Or(true) {
+	if given := lastSpecHint(c, func(r *fieldBlock) *model.Given[bool] { return r.LateInit }, func(bool) string {
+		return diag.When(w.resource.Terraform.IsData(), "it is a field of a data source, whose spec is never filled in. Remove this line.")
+	}); !given.Or(true) {
 		c.EnsureManaged().NoLateInit = true
 	}
 	if given := lastHint(c.match, func(r *fieldBlock) *model.Given[string] { return r.ConnectionDetail }, func(*fieldBlock, string) string {
@@ -75,7 +86,7 @@ func (c specField) applyManagedHints(w *walker) {
 	}); given != nil {
 		c.EnsureManaged().Detail = given.Value
 	}
-	if given := lastSpecHint(c, func(r *fieldBlock) *model.Given[model.Reference] { return r.Reference }, func(model.Reference) string {
+	if given := lastSpecHint(c, func(r *fieldBlock) *model.Given[[]model.Reference] { return r.Reference }, func([]model.Reference) string {
 		t := c.Type
 		if t.IsSequence() {
 			t = t.Elem
@@ -83,16 +94,17 @@ func (c specField) applyManagedHints(w *walker) {
 		fits := slices.Contains([]model.Form{model.String, model.Number, model.Int, model.Int32, model.IntOrString}, t.Form)
 		return cmp.Or(diag.When(c.Secret, inASecret), diag.When(!fits, "it is "+c.Type.String()+", and only a string, a number or a list of those can be referenced. Remove this line."))
 	}); given != nil {
-		c.EnsureManaged().Reference = &given.Value
+		c.EnsureManaged().References = given.Value
 		i := slices.IndexFunc(c.blocks, func(r *fieldBlock) bool { return r.Reference == given })
-		w.references = append(w.references, reference{c.match, c.blocks[i]})
+		w.references = append(w.references, reference{c.match, c.blocks[i], c.CompanionSuffixes()})
 	}
 }
 
 // reference is a field that a block's reference hint applied to.
 type reference struct {
 	match
-	block *fieldBlock
+	block    *fieldBlock
+	suffixes []string
 }
 
 // reportDropped reports the references whose fields could not have their names.
@@ -102,8 +114,8 @@ func (w *walker) reportDropped() {
 		for _, name := range r.path {
 			f = f.Type.Leaf().Struct.Field(name)
 		}
-		if one, selector := f.ReferenceSuffixes(); !f.IsReferenced() {
-			r.block.applies(&r.block.Reference.Range, r.subject(), "a field beside it is called "+f.JSONName+one+" or "+f.JSONName+selector+". Give one of the two another name.")
+		if !f.IsReferenced() {
+			r.block.applies(&r.block.Reference.Range, r.subject(), "a field beside it is called "+f.JSONName+strings.Join(r.suffixes, " or "+f.JSONName)+". Give one of the two another name.")
 		}
 	}
 }

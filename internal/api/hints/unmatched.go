@@ -60,8 +60,12 @@ func reportNoResource(diags *diag.List, g settings.Glob, names []string, advice 
 	case strings.HasPrefix(g.Text, string(model.SettingsMode)) && !slices.Contains(names, g.Text):
 		diags.Errorf(&g.Range, "No such resource", "There is no %q. With crossplane {}, the first provider block of each domain has settings, under its label.%s", g.Text,
 			advice.advise(func() string { return diag.DidYouMean(g.Text, slices.Values(names)) }, ""))
+	case slices.Contains(names, g.Text) && strings.HasPrefix(g.Text, string(model.DataMode)):
+		diags.Errorf(&g.Range, "Resource not selected", "%q exists, but is not in data_sources, and a resource block only changes what is selected. Select it, or remove this block.", g.Text)
 	case slices.Contains(names, g.Text):
 		diags.Errorf(&g.Range, "Resource not selected", "%q exists, but include and exclude leave it out, and a resource block only changes what is selected. Select it, or remove this block.", g.Text)
+	case slices.Contains(names, string(model.DataMode)+g.Text):
+		diags.Errorf(&g.Range, "No such resource", "There is no resource %q, but there is a data source. Its label is %q.", g.Text, string(model.DataMode)+g.Text)
 	default:
 		diags.Errorf(&g.Range, "No such resource", "There is no resource %q.%s", g.Text,
 			advice.advise(func() string { return diag.DidYouMean(g.Text, slices.Values(names)) }, " Write its whole name, as the source spells it."))

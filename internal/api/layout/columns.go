@@ -22,6 +22,8 @@ func columns(k *model.KindVersion) (all []model.Column) {
 	switch {
 	case k.Terraform.IsSettings():
 		all = slices.Clone(configColumns)
+	case k.Managed != nil && k.Terraform.IsData():
+		all = slices.Clone(crossplaneColumns[:2])
 	case k.Managed != nil:
 		all = slices.Clone(crossplaneColumns)
 	}

@@ -1,8 +1,6 @@
 package layout
 
 import (
-	"fmt"
-
 	"github.com/kindgen/kindgen/internal/celsyntax"
 	"github.com/kindgen/kindgen/internal/model"
 )
@@ -65,18 +63,25 @@ var (
 		namespace, policy)
 )
 
-// requiredUnlessObserved returns the rules of spec that require the top-level parameters which the provider needs, but only
-// of an object that may create or update its resource. The one that holds the external name may come from the annotation,
-// which a rule cannot see.
-func requiredUnlessObserved(parameters *model.Struct, m *model.Managed) (rules []model.Rule) {
+// requiredParameters returns the rules of spec that require the top-level parameters which the provider needs, unless a
+// reference will fill them. An object that may neither create nor update its resource needs none. The one that holds the
+// external name may come from the annotation, which a rule cannot see.
+func requiredParameters(parameters *model.Struct, r *model.Resource) (rules []model.Rule) {
 	for _, f := range parameters.Fields {
 		name := celsyntax.Escape(f.JSONName)
-		if !f.IsNeeded() || f.Required || f.Default != nil || name == "" || f.Type.Leaf().Form == model.Any || f.Name == m.NameAttribute {
+		if !f.IsNeeded() || f.Required || f.Default != nil || name == "" || f.Type.Leaf().Form == model.Any || r.HasInitProvider() && f.Name == r.Managed.NameAttribute {
 			continue
 		}
-		rule := fmt.Sprintf("!self.managementPolicies.exists(p, p in ['*', 'Create', 'Update']) || has(self.forProvider.%s) || has(self.initProvider) && has(self.initProvider.%[1]s)", name)
-		for _, other := range companions(f) {
-			rule += " || has(self.forProvider." + celsyntax.Escape(other.JSONName) + ")"
+		rule := "has(self.forProvider." + name + ")"
+		if r.HasInitProvider() {
+			rule = "!self.managementPolicies.exists(p, p in ['*', 'Create', 'Update']) || " + rule + " || has(self.initProvider) && has(self.initProvider." + name + ")"
+		}
+		// The third companion, which picks a kind, fills nothing.
+		others := companions(f)
+		for _, other := range others[:min(len(others), 2)] {
+			if rule += " || has(self.forProvider." + celsyntax.Escape(other.JSONName) + ")"; r.HasInitProvider() {
+				rule += " || has(self.initProvider) && has(self.initProvider." + celsyntax.Escape(other.JSONName) + ")"
+			}
 		}
 		rules = append(rules, model.Rule{Text: rule, Message: "spec.forProvider." + f.JSONName + " is required"})
 	}

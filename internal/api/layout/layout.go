@@ -83,17 +83,21 @@ func (b *builder) kind(k *model.KindVersion) {
 	k.Structs = append(k.Structs, status)
 	k.Observation = part("atProvider", "The values that the provider last reported, less its secrets.", b.observation(r.Body), false)
 
-	if spec.Fields = []*model.Field{k.Parameters}; k.Managed != nil {
+	if spec.Fields = []*model.Field{k.Parameters}; r.HasInitProvider() {
 		spec.Fields = append(spec.Fields,
-			part("initProvider", "Settings for creation alone. What forProvider lacks is taken from here, and may drift afterwards.", b.initParameters(r.Body), false),
-			managementPolicies, providerConfigRef, connectionSecretRefs[k.Scope])
-		spec.Rules = requiredUnlessObserved(k.Parameters.Type.Struct, k.Managed)
+			part("initProvider", "Settings for creation alone. What forProvider lacks is taken from here, and may drift afterwards.", b.initParameters(r.Body), false))
+	}
+	if k.Managed != nil {
+		spec.Fields = append(spec.Fields, managementPolicies, providerConfigRef, connectionSecretRefs[k.Scope])
+		spec.Rules = requiredParameters(k.Parameters.Type.Struct, r)
 	}
 	generation := member("observedGeneration", "The generation of the object that this status describes.", &model.Type{Form: model.Int})
 	generation.ByValue = true
 	status.Fields = []*model.Field{k.Observation, conditions(), generation}
 
-	k.Root = named(k.Name, "is the API for the Terraform resource "+r.Name+".")
+	if k.Root = named(k.Name, "is the API for the Terraform resource "+r.Name+"."); r.Terraform.IsData() {
+		k.Root.Doc = "reads the Terraform data source " + r.Terraform.Name + "."
+	}
 	k.Root.Fields = []*model.Field{
 		part("spec", "The desired state.", spec, true),
 		part("status", "The observed state.", status, false),
@@ -146,14 +150,17 @@ func (b *builder) parameters(s *model.Struct) *model.Struct {
 	return out
 }
 
-// initParameters returns the part of s that can be set, with no references, and nothing required or defaulted.
+// initParameters returns the part of s that can be set, with nothing required or defaulted.
 func (b *builder) initParameters(s *model.Struct) *model.Struct {
 	out, fresh := b.start(variant{s, "initProvider"}, s.InitName, "is "+s.Name+" for creation alone.")
+	var added []*model.Field
 	for _, f := range s.Fields {
 		if fresh && f.Settable {
 			out.Fields = append(out.Fields, &model.Field{Name: f.Name, JSONName: f.JSONName, GoName: f.GoName, Deprecated: f.Deprecated, Type: b.specType(f, b.initParameters)})
+			added = append(added, companions(f)...)
 		}
 	}
+	out.Fields = append(out.Fields, added...)
 	return out
 }
 

@@ -68,23 +68,24 @@ func TestValuesInSpecHaveJSONNamesAndNormalForms(t *testing.T) {
 func TestAManagedResource(t *testing.T) {
 	t.Parallel()
 	peers := models.Field("peers list(int)")
-	peers.Managed = &model.ManagedField{Needed: true, Reference: &model.Reference{Resource: "acme_disk", Attribute: "nic.port"}}
+	peers.Managed = &model.ManagedField{Needed: true, References: []model.Reference{{Resource: "acme_disk", Attribute: "nic.port"}}}
 	r := models.Resource("acme_disk", peers, models.Field("nic list(object) computed", models.Field("port int computed")))
 	r.Managed, r.Scope = &model.Managed{}, model.Cluster
 	p, k := laidOut(r)
 	spec := k.Root.Field("spec").Type.Struct
 	fixture.Equal(t, "spec", jsonNames(spec), "forProvider initProvider managementPolicies providerConfigRef writeConnectionSecretToRef")
-	for name, want := range map[string]string{"forProvider": "peers peersRefs peersSelector", "initProvider": "peers", "writeConnectionSecretToRef": "name namespace"} {
+	for name, want := range map[string]string{"forProvider": "peers peersRefs peersSelector", "initProvider": "peers peersRefs peersSelector", "writeConnectionSecretToRef": "name namespace"} {
 		fixture.Equal(t, name, jsonNames(spec.Field(name).Type.Struct), want)
 	}
-	fixture.Contains(t, spec.Rules[0].Text, "has(self.forProvider.peers)", "has(self.initProvider.peers)", "has(self.forProvider.peersRefs)", "has(self.forProvider.peersSelector)")
+	fixture.Contains(t, spec.Rules[0].Text, "has(self.forProvider.peers)", "has(self.initProvider.peers)", "has(self.forProvider.peersRefs)", "has(self.forProvider.peersSelector)",
+		"has(self.initProvider.peersRefs)")
 
 	var diags diag.List
 	layout.ResolveReferences([]*model.Package{p}, &diags)
 	fixture.Equal(t, "the problems", len(diags.All), 0)
 	fixture.Equal(t, "the references", k.References, []model.ResolvedReference{{
-		Path: []string{"peers"}, From: []string{"nic", "*", "port"}, Many: true, Number: true,
-		Target: model.ReferenceTarget{Group: "acme.example.com", Version: "v1", Name: "Disk"},
+		Path: []string{"peers"}, Many: true, Number: true,
+		Targets: []model.ReferenceTarget{{Group: "acme.example.com", Version: "v1", Name: "Disk", From: []string{"nic", "*", "port"}}},
 	}})
 }
 

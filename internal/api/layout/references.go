@@ -11,21 +11,32 @@ import (
 	"github.com/kindgen/kindgen/internal/model"
 )
 
-// companions returns the reference and the selector that stand beside a field with a reference hint.
-func companions(f *model.Field) []*model.Field {
+// companions returns the fields that stand beside one with a reference hint.
+func companions(f *model.Field) (all []*model.Field) {
 	if !f.IsReferenced() {
 		return nil
 	}
-	target := f.Managed.Reference
-	what := fmt.Sprintf("of %s, whose %s fills %s if that is not set.", target.Resource, cmp.Or(target.Attribute, "external name"), f.JSONName)
+	var targets []string
+	for _, target := range f.Managed.References {
+		value := "external name"
+		if strings.HasPrefix(target.Resource, string(model.DataMode)) {
+			value = "id"
+		}
+		targets = append(targets, fmt.Sprintf("of %s, whose %s", target.Resource, cmp.Or(target.Attribute, value)))
+	}
+	what := fmt.Sprintf("%s fills %s if that is not set.", strings.Join(targets, ", or "), f.JSONName)
 	t, objects := namespacedReference, " an object "
 	if f.Type.Elem != nil {
 		t, objects = &model.Type{Form: model.List, Elem: t}, " objects "
 	}
-	referenceSuffix, selectorSuffix := f.ReferenceSuffixes()
-	reference, selector := member(f.JSONName+referenceSuffix, "Names"+objects+what, t), member(f.JSONName+selectorSuffix, "Selects"+objects+what, namespacedSelector)
-	reference.GoName, selector.GoName, reference.Companion, selector.Companion = f.Managed.ReferenceGoName, f.Managed.SelectorGoName, true, true
-	return []*model.Field{reference, selector}
+	descriptions := []string{"Names" + objects + what, "Selects" + objects + what,
+		"The kind to look for, as Kind or Kind.group, when " + f.JSONName + " is filled from another object. By default any that it can refer to."}
+	types := []*model.Type{t, namespacedSelector, {Form: model.String}}
+	for i, suffix := range f.CompanionSuffixes() {
+		all = append(all, member(f.JSONName+suffix, descriptions[i], types[i]))
+		all[i].GoName, all[i].Companion = f.Managed.CompanionGoNames[i], true
+	}
+	return all
 }
 
 // ResolveReferences gives each managed kind its References, and reports the hints that lead nowhere.
@@ -42,8 +53,10 @@ func ResolveReferences(packages []*model.Package, diags *diag.List) {
 		before := len(k.References)
 		for _, f := range s.Fields {
 			if f.IsReferenced() {
-				r := follow(f.Managed.Reference, byResource, diags)
-				r.Path, r.Many = append(slices.Clip(path), f.JSONName), f.Type.Elem != nil
+				r := model.ResolvedReference{Path: append(slices.Clip(path), f.JSONName), Many: f.Type.Elem != nil}
+				for _, hint := range f.Managed.References {
+					r.Targets = append(r.Targets, follow(hint, byResource, diags))
+				}
 				r.Number = !slices.Contains([]model.Form{model.String, model.IntOrString}, f.Type.Leaf().Form)
 				k.References = append(k.References, r)
 			} else if held := f.Type.Leaf().Struct; held != nil && f.Settable && !holdsNone[held] {
@@ -65,13 +78,17 @@ func through(path []string, f *model.Field) []string {
 	return path
 }
 
-func follow(hint *model.Reference, byResource map[string]*model.KindVersion, diags *diag.List) (r model.ResolvedReference) {
+func follow(hint model.Reference, byResource map[string]*model.KindVersion, diags *diag.List) (r model.ReferenceTarget) {
 	target := byResource[hint.Resource]
 	if target == nil {
 		diags.Errorf(&hint.Range, "No such resource", "%q is not among the selected Terraform resources.%s", hint.Resource, diag.DidYouMean(hint.Resource, maps.Keys(byResource)))
 		return r
 	}
-	r.Target = model.ReferenceTarget{Group: target.Group, Version: target.Version, Name: target.Name, Namespaced: target.IsNamespaced()}
+	r = model.ReferenceTarget{Group: target.Group, Version: target.Version, Name: target.Name, Namespaced: target.IsNamespaced()}
+	if target.Terraform.IsData() {
+		// It has no external name.
+		hint.Attribute = cmp.Or(hint.Attribute, target.Managed.NameAttribute)
+	}
 	if !target.Resource.NamesOnly && hint.Attribute == "" && target.Managed.NameAttribute == "" {
 		diags.Errorf(&hint.Range, "Nothing to refer to", "%s has no external name. Write attribute in the reference.", hint.Resource)
 	}

@@ -77,7 +77,7 @@ func GroupOf(r *model.Resource) string {
 	if strings.Contains(label, ".") {
 		return label
 	}
-	if parts := words.Split(r.Name); label == "" && r.GroupByFirstWord && len(parts) > 0 {
+	if parts := words.Split(r.Terraform.Name); label == "" && r.GroupByFirstWord && len(parts) > 0 {
 		label = strings.ToLower(shorten(parts[min(1, cuttableWords(parts))], maxLabel, r.Name))
 	}
 	if label == "" {

@@ -27,12 +27,12 @@ func (m initType) usual() string {
 // initTypes returns those of a package's structs that have their names so far.
 func initTypes(kinds []*candidate, types []*goType) (all []initType) {
 	for _, c := range kinds {
-		if c.Resource.Managed != nil && c.Resource.Body.Name != "" {
+		if c.Resource.HasInitProvider() && c.Resource.Body.Name != "" {
 			all = append(all, initType{&c.Resource.Body.Decl, c})
 		}
 	}
 	for _, t := range types {
-		if t.kind.Resource.Managed != nil && t.leaf.Struct != nil && t.Name != "" {
+		if t.kind.Resource.HasInitProvider() && t.leaf.Struct != nil && t.Name != "" {
 			all = append(all, initType{t.Decl, t.kind})
 		}
 	}

@@ -65,7 +65,7 @@ func (n *namer) newCandidate(r *model.Resource, names claims) *candidate {
 	} else if r.Terraform.IsSettings() {
 		return newConfig(r, names)
 	}
-	c := &candidate{kindNames: &kindNames{Resource: r}, words: words.Split(r.Name), cut: 1}
+	c := &candidate{kindNames: &kindNames{Resource: r}, words: words.Split(r.Terraform.Name), cut: 1}
 	switch {
 	case r.TrimPrefix != nil:
 		c.cut = len(words.Split(r.TrimPrefix.Value))
@@ -75,7 +75,7 @@ func (n *namer) newCandidate(r *model.Resource, names claims) *candidate {
 	c.cut = min(c.cut, cuttableWords(c.words))
 	if r.GivenKind == nil {
 		usual := n.pascal(c.words[c.cut:])
-		if usual == "List" && c.cut > 0 {
+		if usual += kindSuffix(r); usual == "List" && c.cut > 0 {
 			c.cut--
 		}
 		for c.cut > 0 && isDigit(c.words[c.cut][0]) {
@@ -92,11 +92,19 @@ func (n *namer) newCandidate(r *model.Resource, names claims) *candidate {
 	return c
 }
 
+// kindSuffix returns what tells the kind of a data source from that of the resource with the same type.
+func kindSuffix(r *model.Resource) string {
+	if r.Terraform.IsData() {
+		return "Data"
+	}
+	return ""
+}
+
 // spell sets the candidate's names from its words and overrides.
 func (n *namer) spell(c *candidate) {
-	r, suffix := c.Resource, ""
+	r, suffix := c.Resource, kindSuffix(c.Resource)
 	if c.number > 0 {
-		suffix = strconv.Itoa(c.number)
+		suffix += strconv.Itoa(c.number)
 	}
 	setKind(c.kindNames, r.GivenKind.Or(shorten(exported(n.pascal(c.words[c.cut:])), maxKind-len(suffix), r.Name)+suffix))
 }
@@ -109,7 +117,7 @@ func setKind(k *kindNames, name string) {
 }
 
 // kinds names the new kinds of Terraform resources. Overrides come first, then every usual name, the shorter before the longer,
-// and only then the replacements for those that clashed: a replacement never takes another resource's usual name.
+// then those of data sources, and only then the replacements for those that clashed: a replacement never takes another resource's usual name.
 func (n *namer) kinds(group string, all []*candidate, names claims) {
 	all = slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.published })
 	candidates := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.kept })
@@ -119,6 +127,8 @@ func (n *namer) kinds(group string, all []*candidate, names claims) {
 			return 0
 		case r.GivenPlural != nil:
 			return 1
+		case r.Terraform.IsData():
+			return 4
 		case c.why == "":
 			return 2
 		default:

@@ -5,7 +5,7 @@ import (
 	"github.com/kindgen/kindgen/internal/model"
 )
 
-// companion is one of the two fields that a reference hint adds beside a field.
+// companion is one of the fields that a reference hint adds beside a field.
 type companion struct {
 	model.Field
 	of     *model.Field
@@ -14,14 +14,14 @@ type companion struct {
 	goName *string
 }
 
-// companions returns the reference and the selector of each referenced field. Their Names are their keys in the lock.
+// companionKeys follow a field's name in the keys of its companions in the lock.
+var companionKeys = [...]string{" reference", " selector", " reference kind"}
+
+// companions returns those of each referenced field. Their Names are their keys in the lock.
 func companions(s *model.Struct) (all []*companion) {
 	for _, f := range s.Fields {
-		if f.IsReferenced() {
-			reference, selector := f.ReferenceSuffixes()
-			all = append(all,
-				&companion{model.Field{Name: f.Name + " reference"}, f, reference, &f.Managed.ReferenceGoName},
-				&companion{model.Field{Name: f.Name + " selector"}, f, selector, &f.Managed.SelectorGoName})
+		for i, suffix := range f.CompanionSuffixes() {
+			all = append(all, &companion{model.Field{Name: f.Name + companionKeys[i]}, f, suffix, &f.Managed.CompanionGoNames[i]})
 		}
 	}
 	return all
@@ -61,7 +61,7 @@ func nameCompanions(all []*companion, taken siblings, atTop bool) {
 
 // dropReference undoes a reference hint. Below the top, only the reference let spec leave a required field out.
 func dropReference(f *model.Field, atTop bool) {
-	if f.Managed.Reference = nil; f.Managed.Needed && !atTop {
+	if f.Managed.References = nil; f.Managed.Needed && !atTop {
 		f.Required, f.Managed.Needed = true, false
 	}
 }

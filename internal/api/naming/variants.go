@@ -28,7 +28,7 @@ func (t *goType) mergeVariants() {
 		members := map[string]*model.Field{}
 		for _, variant := range t.variants {
 			for _, f := range variant.Members() {
-				if first := members[f.Name]; first == nil || f.IsReferenced() && !first.IsReferenced() {
+				if first := members[f.Name]; first == nil || len(f.CompanionSuffixes()) > len(first.CompanionSuffixes()) {
 					members[f.Name] = f
 				}
 			}
@@ -58,7 +58,7 @@ func (t *goType) nameVariants() {
 			switch {
 			case !f.IsReferenced():
 			case first.IsReferenced():
-				f.Managed.ReferenceGoName, f.Managed.SelectorGoName = first.Managed.ReferenceGoName, first.Managed.SelectorGoName
+				f.Managed.CompanionGoNames = first.Managed.CompanionGoNames
 			default:
 				dropReference(f, false)
 			}

@@ -39,7 +39,8 @@ type providerBlock struct {
 	// Resources is the label of a resource block for all of the provider's resources, and Categories a list for it.
 	Resources, Categories string
 	Count                 int
-	Large                 bool
+	// OnlyData says that the provider has data sources and no resource.
+	Large, OnlyData bool
 }
 
 // configFile returns gen.hcl. dumped is the schema's text, if that is not on disk yet.
@@ -74,7 +75,11 @@ func (c *config) addProviders(schema, name string, dumped []byte) error {
 		word := providerWord(label)
 		p := providerBlock{
 			Label: diag.Quote(label), Schema: diag.Quote(name), Example: diag.Quote(resources[0]), Count: len(resources), Large: len(resources) > large,
-			Resources: diag.Quote(resourcePattern(label, all)), Categories: categories(word),
+			Resources: diag.Quote(resourcePattern(label, all)), Categories: categories(word), OnlyData: strings.HasPrefix(resources[0], string(model.DataMode)),
+		}
+		if !p.OnlyData {
+			// Categories cannot be added to a kind that has been released, so the pattern is ready for data sources.
+			p.Resources = diag.Quote("{,data.}" + resourcePattern(label, all))
 		}
 		if p.Domain = c.Domain; p.Domain == "" || len(all) > 1 {
 			p.Domain = word + "." + cmp.Or(c.Domain, "example.com")

@@ -178,7 +178,7 @@ func (p *pairer) addFlags(r *terraform.Row, f *model.Field, held *model.Terrafor
 // with a constraint, and a deprecated one often conflicts with its successor.
 func isFixed(f *model.Field) bool {
 	leaf := f.Type.Leaf()
-	return f.Managed != nil && (f.Managed.NoLateInit || f.Managed.Reference != nil) || !f.Settable || !f.IsObserved() || f.Deprecated ||
+	return f.Managed != nil && f.Managed.NoLateInit || f.IsReferenced() || !f.Settable || !f.IsObserved() || f.Deprecated ||
 		f.Facts != nil && f.Facts.Relations != nil || !leaf.Limits.Equal(leaf.Form.Limits())
 }
 

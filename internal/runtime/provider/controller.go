@@ -79,7 +79,7 @@ func (c *controller) register() error {
 	options := []managed.ReconcilerOption{
 		managed.WithExternalConnector(managed.ExternalConnectorFn(connect)),
 		managed.WithReferenceResolver(managed.ReferenceResolverFn(func(ctx context.Context, o resource.Managed) error {
-			return resolveReferences(ctx, kube, c.References, o.(object))
+			return runOf(ctx).resolveReferences(ctx, o.(object))
 		})),
 		managed.WithFinalizer(resource.FinalizerFns{
 			AddFinalizerFn: finalizer.AddFinalizer,

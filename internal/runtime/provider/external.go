@@ -49,7 +49,7 @@ const suspectAfter = 2
 func connect(ctx context.Context, mg resource.Managed) (managed.ExternalClient, error) {
 	r, o := runOf(ctx), mg.(object)
 	e := &external{run: r, object: o, converter: converterOf(o), policy: managed.NewManagementPoliciesResolver(r.policies, o.GetManagementPolicies())}
-	if r.destroyed && meta.WasDeleted(o) {
+	if (r.destroyed || r.isData()) && meta.WasDeleted(o) {
 		// Nothing more is asked of the plugin, and its config may be gone.
 		return e, nil
 	}
@@ -130,7 +130,11 @@ func (e *external) Observe(ctx context.Context, _ resource.Managed) (observation
 	}
 	ctx, cancel := e.within(ctx, e.Timeouts.Read)
 	defer cancel()
-	observation, err = e.observe(ctx)
+	if e.isData() {
+		observation, err = e.observeData(ctx)
+	} else {
+		observation, err = e.observe(ctx)
+	}
 	return observation, e.unlessStopping(e.explain(err))
 }
 

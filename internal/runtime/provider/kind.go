@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kindgen/kindgen/internal/runtime/provider/internal/plugin"
 )
 
 // Program is a generated provider.
@@ -30,7 +33,7 @@ type ConfigGroup struct {
 // Kind is one kind of managed resource.
 type Kind struct {
 	Group, Version, Name string
-	// Resource is its Terraform type, and ConfigGroup the API group of its provider configs.
+	// Resource is its Terraform type, with "data." before that of a data source. ConfigGroup is the API group of its provider configs.
 	Resource, ConfigGroup string
 	// NameAttribute holds the external name, if any attribute does. ImportID is a template, or empty if there is no import.
 	NameAttribute, ImportID string
@@ -42,6 +45,8 @@ type Kind struct {
 func (k Kind) gvk() schema.GroupVersionKind {
 	return schema.GroupVersionKind{Group: k.Group, Version: k.Version, Kind: k.Name}
 }
+
+func (k Kind) isData() bool { return strings.HasPrefix(k.Resource, plugin.DataPrefix) }
 
 // secretGetter returns the data of a Secret.
 type secretGetter = func(namespace, name string) (map[string][]byte, error)

@@ -22,7 +22,10 @@ func parametersOf(o object) (parameters map[string]any, err error) {
 }
 
 func setParameters(o object, parameters map[string]any) error {
-	field := part(o, "Spec", "ForProvider")
+	return setJSON(part(o, "Spec", "ForProvider"), parameters)
+}
+
+func setJSON(field reflect.Value, parameters map[string]any) error {
 	next := reflect.New(field.Type())
 	text, err := json.Marshal(parameters)
 	if err := errors.Join(err, kjson.Unmarshal(text, next.Interface())); err != nil {

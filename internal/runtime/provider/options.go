@@ -18,7 +18,8 @@ import (
 // Options are what Customize may change. In the values that its functions are given, names are Terraform's and numbers
 // are json.Number.
 type Options struct {
-	// Resources has an entry for each kind, by the type of its Terraform resource. Delete one to run no controller for it.
+	// Resources has an entry for each kind, by the type of its Terraform resource, with "data." before that of a data source.
+	// Delete one to run no controller for it.
 	Resources map[string]*Resource
 	// Settings, if set, may change the settings from an object's provider config. It is called on every reconcile, and
 	// each distinct result has a plugin process of its own.

@@ -4,19 +4,14 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reference"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/kindgen/kindgen/internal/runtime/provider/internal/plan"
 )
@@ -24,14 +19,11 @@ import (
 // Reference is a field that takes its value from another object. The kinds meet only here, by name, so that no API
 // package imports another.
 type Reference struct {
-	// Path starts in spec.forProvider, and From in the other's status.atProvider. A * stands for a list or a map.
-	// Without From, the value is the other's external name.
-	Path, From []string
+	// Path starts in spec.forProvider or spec.initProvider. A * stands for a list or a map.
+	Path []string
 	// Many says that the field is a list, and Number that it holds numbers.
 	Many, Number bool
-	// Group, Version and Kind are the other's, and Cluster says that it has no namespace.
-	Group, Version, Kind string
-	Cluster              bool
+	Targets      []Target
 }
 
 // at returns all that a path leads to in JSON.
@@ -54,24 +46,6 @@ func at(value any, path ...string) (found []any) {
 	return found
 }
 
-func (r Reference) extract(other resource.Managed) string {
-	if r.From == nil {
-		return meta.GetExternalName(other)
-	}
-	var status any
-	if plan.Recode(part(other, "Status", "AtProvider").Interface(), &status) != nil {
-		return ""
-	}
-	return text(append(at(status, r.From...), nil)[0])
-}
-
-// clusterWide reads a kind that has no namespace.
-type clusterWide struct{ client.Reader }
-
-func (c clusterWide) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
-	return c.Reader.List(ctx, list, append(options, client.InNamespace(""))...)
-}
-
 // names returns the JSON names of the field and of its references.
 func (r Reference) names() (field, references string) {
 	if field = r.Path[len(r.Path)-1]; r.Many {
@@ -80,30 +54,34 @@ func (r Reference) names() (field, references string) {
 	return field, field + "Ref"
 }
 
+// chosenKind returns what picks one of several targets. Beside a field with only one, that name may be another field's.
+func (r Reference) chosenKind(holder map[string]any) string {
+	if field, _ := r.names(); len(r.Targets) > 1 {
+		return text(holder[field+"RefKind"])
+	}
+	return ""
+}
+
 // resolve fills the field in one object that holds it.
-func (r Reference) resolve(ctx context.Context, kube client.Client, o object, holder map[string]any) error {
-	var reader client.Reader = kube
-	if r.Cluster {
-		reader = clusterWide{kube}
+func (r Reference) resolve(ctx context.Context, from objectSource, o object, holder map[string]any) error {
+	name, references := r.names()
+	targets, err := chooseTargets(r.Targets, r.chosenKind(holder))
+	if err != nil {
+		return fmt.Errorf("%sRefKind %w", name, err)
 	}
-	version := schema.GroupVersion{Group: r.Group, Version: r.Version}
-	resolver, to := reference.NewAPINamespacedResolver(reader, o), reference.To{
-		Managed: resource.MustCreateObject(version.WithKind(r.Kind), kube.Scheme()).(resource.Managed),
-		List:    resource.MustCreateObject(version.WithKind(r.Kind+"List"), kube.Scheme()).(resource.ManagedList),
-	}
+	resolver, to := reference.NewAPINamespacedResolver(targetReader{from, targets}, o), reference.To{Managed: &found{}, List: &foundList{}}
 	typed := func(value string) any {
 		if r.Number {
 			return json.Number(value)
 		}
 		return value
 	}
-	name, references := r.names()
 	var selector *xpv2.NamespacedSelector
 	if err := plan.Recode(holder[name+"Selector"], &selector); err != nil {
 		return err
 	}
 	if !r.Many {
-		request := reference.NamespacedResolutionRequest{CurrentValue: text(holder[name]), Selector: selector, To: to, Extract: r.extract, Namespace: o.GetNamespace()}
+		request := reference.NamespacedResolutionRequest{CurrentValue: text(holder[name]), Selector: selector, To: to, Extract: valueFound, Namespace: o.GetNamespace()}
 		if err := plan.Recode(holder[references], &request.Reference); err != nil || request.IsNoOp() {
 			return err
 		}
@@ -113,7 +91,7 @@ func (r Reference) resolve(ctx context.Context, kube client.Client, o object, ho
 		}
 		return err
 	}
-	request := reference.MultiNamespacedResolutionRequest{Selector: selector, To: to, Extract: r.extract, Namespace: o.GetNamespace()}
+	request := reference.MultiNamespacedResolutionRequest{Selector: selector, To: to, Extract: valueFound, Namespace: o.GetNamespace()}
 	for _, value := range at(holder[name], "*") {
 		request.CurrentValues = append(request.CurrentValues, text(value))
 	}
@@ -145,57 +123,76 @@ func digestOf(references any) string {
 	return fmt.Sprintf("%.4x", sum.Sum(nil))
 }
 
-// resolveReferences fills the fields of spec.forProvider that take their values from other objects. Crossplane's resolver
-// leaves a field alone once it has a value, so the record tells which references have been edited since.
-func resolveReferences(ctx context.Context, kube client.Client, references []Reference, o object) error {
-	if references == nil {
+// resolveReferences fills the fields of spec that take their values from other objects.
+func (r *run) resolveReferences(ctx context.Context, o object) error {
+	if r.References == nil {
 		return nil
 	}
 	rec, err := recordOf(o)
-	parameters, err2 := parametersOf(o)
-	if err := errors.Join(err, err2); err != nil {
+	if err != nil {
 		return err
 	}
-	resolved := map[string][]string{}
-	for _, r := range references {
-		path := strings.Join(r.Path, ".")
-		field, name := r.names()
-		known, seen := rec.References[path]
-		resolved[path] = []string{}
-		for _, holder := range at(parameters, r.Path[:len(r.Path)-1]...) {
-			holder := holder.(map[string]any)
-			edited := seen && holder[name] != nil && !slices.Contains(known, digestOf(holder[name]))
-			before := holder[field]
-			if edited {
-				delete(holder, field)
+	next, resolved := copyOf(o), map[string][]string{}
+	for _, in := range []struct{ goName, jsonName, key string }{{"ForProvider", "forProvider", ""}, {"InitProvider", "initProvider", "initProvider/"}} {
+		field := part(next, "Spec", in.goName)
+		if !field.IsValid() {
+			continue
+		}
+		var parameters map[string]any
+		if err := plan.Recode(field.Interface(), &parameters); err != nil {
+			return err
+		}
+		for _, reference := range r.References {
+			path := strings.Join(reference.Path, ".")
+			if in.key != "" && len(parameters) == 0 {
+				break
 			}
-			if err := r.resolve(ctx, kube, o, holder); err != nil {
-				return fmt.Errorf("cannot resolve spec.forProvider.%s: %w", path, err)
-			}
-			if list, isList := holder[name].([]any); edited && isList && len(list) == 0 && holder[field] == nil {
-				// The last reference was removed.
-				holder[field] = list
-			}
-			if edited && holder[field] == nil {
-				// It is optional, and is tried again.
-				holder[field] = before
-			} else if holder[name] != nil {
-				resolved[path] = append(resolved[path], digestOf(holder[name]))
+			if resolved[in.key+path], err = reference.resolveAll(ctx, r.targets, o, parameters, rec.References[in.key+path]); err != nil {
+				return fmt.Errorf("cannot resolve spec.%s.%s: %w", in.jsonName, path, err)
 			}
 		}
-	}
-	next := copyOf(o)
-	if err := setParameters(next, parameters); err != nil {
-		return fmt.Errorf("a referenced value does not fit its field: %w", err)
+		if err := setJSON(field, parameters); err != nil {
+			return fmt.Errorf("a referenced value does not fit its field: %w", err)
+		}
 	}
 	if maps.EqualFunc(rec.References, resolved, slices.Equal) && sameJSON(part(o, "Spec"), part(next, "Spec")) {
 		return nil
 	}
 	rec.References = resolved
 	rec.writeTo(next)
-	if err := kube.Update(ctx, next); err != nil {
+	if err := (objectClient{r.kube}).Update(ctx, next); err != nil {
 		return err
 	}
 	reflect.ValueOf(o).Elem().Set(reflect.ValueOf(next).Elem())
 	return nil
+}
+
+// resolveAll fills the field wherever the parameters have it, and returns digests of the references that it did so from.
+// Crossplane's resolver leaves a field alone once it has a value, so the last digests tell which have been edited since.
+func (r Reference) resolveAll(ctx context.Context, from objectSource, o object, parameters map[string]any, last []string) ([]string, error) {
+	field, name := r.names()
+	digests := []string{}
+	for _, holder := range at(parameters, r.Path[:len(r.Path)-1]...) {
+		holder := holder.(map[string]any)
+		digest := func() string { return digestOf(holder[name]) + r.chosenKind(holder) }
+		edited := last != nil && holder[name] != nil && !slices.Contains(last, digest())
+		before := holder[field]
+		if edited {
+			delete(holder, field)
+		}
+		if err := r.resolve(ctx, from, o, holder); err != nil {
+			return nil, err
+		}
+		if list, isList := holder[name].([]any); edited && isList && len(list) == 0 && holder[field] == nil {
+			// The last reference was removed.
+			holder[field] = list
+		}
+		if edited && holder[field] == nil {
+			// It is optional, and is tried again.
+			holder[field] = before
+		} else if holder[name] != nil {
+			digests = append(digests, digest())
+		}
+	}
+	return digests, nil
 }

@@ -20,7 +20,9 @@ type server struct {
 	// kube reads from the cache of managed resources, and live from the API server.
 	kube client.Client
 	live client.Reader
-	log  logging.Logger
+	// targets is where references look.
+	targets objectSource
+	log     logging.Logger
 
 	limiter    ratelimiter.RateLimiter
 	work       *work
@@ -47,7 +49,7 @@ func newServer(p Program, f *flags, log logging.Logger, kube client.Client, live
 		}
 	}
 	s := &server{
-		flags: f, options: newOptions(p), kube: kube, live: live, log: log,
+		flags: f, options: newOptions(p), kube: kube, live: live, targets: objectSource{kube, kube.Scheme()}, log: log,
 		limiter: ratelimiter.NewGlobal(f.maxRate), work: newWork(f.maxOperations), dependents: newDependents(),
 		sources: sources{}, installed: make(chan struct{}), configs: map[string]*configController{}, settingsFor: map[string]*source{},
 	}
@@ -55,7 +57,7 @@ func newServer(p Program, f *flags, log logging.Logger, kube client.Client, live
 		options := s.options.Resources[k.Resource]
 		if options == nil {
 			continue
-		} else if options.ExternalName.FromState == nil {
+		} else if options.ExternalName.FromState == nil && !k.isData() {
 			return nil, fmt.Errorf("the ExternalName of %s has no FromState", k.Resource)
 		}
 		example := resource.MustCreateObject(k.gvk(), kube.Scheme()).(object)

@@ -39,7 +39,7 @@ func (e *external) arguments(ctx context.Context, o object, which specPart, secr
 	if err != nil || which == initProvider {
 		return arguments, err
 	}
-	if e.ExternalName.ToArguments != nil {
+	if e.ExternalName.ToArguments != nil && !e.isData() {
 		e.ExternalName.ToArguments(meta.GetExternalName(o), arguments)
 	}
 	if block := e.plugin.Member("timeouts"); block != nil && e.Timeouts != (Timeouts{}) {

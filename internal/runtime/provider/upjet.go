@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/upjet/v2/pkg/config"
@@ -16,12 +17,14 @@ func Upjet(configure func(*config.Provider)) func(*Options) {
 	return func(o *Options) {
 		// The kinds convert themselves, so upjet needs no schema.
 		p := config.NewProvider([]byte(`{"format_version":"1.0","provider_schemas":{"none":{}}}`), o.program.Name, o.program.Module, nil)
-		for _, k := range o.program.Kinds {
+		// upjet knows no data sources.
+		kinds := slices.DeleteFunc(slices.Clone(o.program.Kinds), Kind.isData)
+		for _, k := range kinds {
 			p.Resources[k.Resource] = k.forUpjet()
 		}
 		configure(p)
 		p.ConfigureResources()
-		for _, k := range o.program.Kinds {
+		for _, k := range kinds {
 			if delete(o.Resources, k.Resource); p.Resources[k.Resource] != nil {
 				o.Resources[k.Resource] = o.program.fromUpjet(k, p.Resources[k.Resource])
 			}

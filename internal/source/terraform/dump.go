@@ -15,6 +15,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/textfile"
 )
 
@@ -35,6 +36,15 @@ type providerDump struct {
 	address   string
 	Settings  json.RawMessage            `json:"provider"`
 	Resources map[string]json.RawMessage `json:"resource_schemas"`
+	Data      map[string]json.RawMessage `json:"data_source_schemas"`
+}
+
+// dataLabels returns the labels of the data sources, sorted.
+func (p *providerDump) dataLabels() (labels []string) {
+	for _, name := range slices.Sorted(maps.Keys(p.Data)) {
+		labels = append(labels, string(model.DataMode)+name)
+	}
+	return labels
 }
 
 // readDump reads a schema file, or text in its place. Errors complete a sentence that starts with the file's name.
@@ -119,6 +129,7 @@ func (d *dump) provider(name string) (*providerDump, string) {
 }
 
 // Providers returns the resources of each provider in a schema file, or in text in its place, by the label for its block.
+// For one with no resources it returns the labels of the data sources.
 func Providers(path string, text []byte) (map[string][]string, error) {
 	d, err := readDump(path, text)
 	if err != nil {
@@ -130,7 +141,9 @@ func Providers(path string, text []byte) (map[string][]string, error) {
 		for i := range parts {
 			label := strings.Join(parts[len(parts)-1-i:], "/")
 			if p, _ := d.provider(label); p != nil {
-				all[label] = slices.Sorted(maps.Keys(p.Resources))
+				if all[label] = slices.Sorted(maps.Keys(p.Resources)); len(p.Resources) == 0 {
+					all[label] = p.dataLabels()
+				}
 				break
 			}
 		}

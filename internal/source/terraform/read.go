@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	tfjson "github.com/hashicorp/terraform-json"
@@ -22,11 +23,10 @@ const howToDump = "Write it with version 1.11 or later of tofu or terraform: ter
 
 // Schema is one provider's part of a schema file.
 type Schema struct {
-	block     *settings.Provider
-	provider  model.Provider
-	settings  json.RawMessage
-	resources map[string]json.RawMessage
-	facts     *factsFile
+	block    *settings.Provider
+	provider model.Provider
+	dumped   *providerDump
+	facts    *factsFile
 }
 
 // Open reads the schema file of a provider block, or the text that is to replace it. It returns nil after an error.
@@ -42,14 +42,15 @@ func Open(p *settings.Provider, fresh Refreshed) (*Schema, hcl.Diagnostics) {
 		diags.Errorf(&p.Name.Range, "No such provider", "%s %s", p.Schema.Name, problem)
 		return nil, diags.All
 	}
-	if len(found.Resources) == 0 {
-		diags.Warnf(&p.Name.Range, "No resources", "%s lists no resources for this provider. Data sources do not become kinds.", p.Schema.Name)
+	if len(found.Resources) == 0 && p.DataSources == nil {
+		diags.Warnf(&p.Name.Range, "No resources", "%s lists no resources for this provider.%s", p.Schema.Name,
+			diag.When(len(found.Data) > 0, ` To make kinds of its data sources, write data_sources = ["*"].`))
 	}
 	provider := model.Provider{Name: path.Base(found.address), Source: found.address}
 	if p.Pin != nil {
 		provider = model.Provider{Name: p.Pin.Name, Source: p.Pin.Source, Version: p.Pin.Version}
 	}
-	return &Schema{block: p, provider: provider, settings: found.Settings, resources: found.Resources, facts: fresh.facts[p.Schema.Abs]}, diags.All
+	return &Schema{block: p, provider: provider, dumped: found, facts: fresh.facts[p.Schema.Abs]}, diags.All
 }
 
 // WarnIfUnpinned reports a provider whose version a Crossplane provider would choose only when it runs.
@@ -64,12 +65,15 @@ func (s *Schema) WarnIfUnpinned(diags *diag.List) {
 }
 
 // Names returns the types of all resources, sorted.
-func (s *Schema) Names() []string { return slices.Sorted(maps.Keys(s.resources)) }
+func (s *Schema) Names() []string { return slices.Sorted(maps.Keys(s.dumped.Resources)) }
+
+// DataSources returns the labels of all data sources, sorted. The methods below take them as they do a resource's name.
+func (s *Schema) DataSources() []string { return s.dumped.dataLabels() }
 
 // NamesOnly returns the named resources without their fields, which take most of the time to decode.
 func (s *Schema) NamesOnly(names []string) (resources []*model.Resource) {
 	for _, name := range names {
-		r, _ := s.resource(name, nil) // there is nothing to be wrong
+		r, _ := s.resource(name, false) // there is nothing to be wrong
 		r.NamesOnly = true
 		resources = append(resources, r)
 	}
@@ -82,16 +86,20 @@ func (s *Schema) Resources(ctx context.Context, names []string) ([]*model.Resour
 	errs := make([]error, len(names))
 	var diags diag.List
 	if err := jobs.Each(ctx, len(names), func(i int) error {
-		resources[i], errs[i] = s.resource(names[i], s.resources[names[i]])
+		resources[i], errs[i] = s.resource(names[i], true)
 		return nil
 	}); err != nil {
 		diags.Errorf(nil, "Stopped", "%v.", err)
 	}
 	for i, err := range errs {
-		if err != nil {
-			diags.Errorf(&s.block.Schema.Range, "Invalid resource schema", "In %s, %q is invalid: %v. %s%[1]s, or leave the resource out with exclude = [%[2]q].",
-				s.block.Schema.Name, names[i], err, howToDump)
+		if err == nil {
+			continue
 		}
+		wayOut := fmt.Sprintf("leave the resource out with exclude = [%q]", names[i])
+		if _, isResource := s.dumped.Resources[names[i]]; !isResource {
+			wayOut = "leave it out of data_sources"
+		}
+		diags.Errorf(&s.block.Schema.Range, "Invalid resource schema", "In %s, %q is invalid: %v. %s%[1]s, or %[5]s.", s.block.Schema.Name, names[i], err, howToDump, wayOut)
 	}
 	return slices.DeleteFunc(resources, func(r *model.Resource) bool { return r == nil }), diags.All
 }
@@ -99,7 +107,7 @@ func (s *Schema) Resources(ctx context.Context, names []string) ([]*model.Resour
 // Settings returns the provider's own block as two resources, one for each scope of provider config.
 func (s *Schema) Settings() (both []*model.Resource, problems hcl.Diagnostics) {
 	for _, scope := range []model.Scope{model.Namespaced, model.Cluster} {
-		r, err := s.convert(model.SettingsMode, s.block.Name.Value, s.settings)
+		r, err := s.convert(model.SettingsMode, s.block.Name.Value, s.dumped.Settings)
 		if err != nil {
 			var diags diag.List
 			diags.Errorf(&s.block.Schema.Range, "Invalid resource schema", "In %s, the provider's own block is invalid: %v. %s%[1]s", s.block.Schema.Name, err, howToDump)
@@ -115,12 +123,21 @@ func (s *Schema) Settings() (both []*model.Resource, problems hcl.Diagnostics) {
 	return both, nil
 }
 
-func (s *Schema) resource(name string, raw json.RawMessage) (*model.Resource, error) {
-	r, err := s.convert(model.ResourceMode, name, raw)
-	if err != nil {
-		return nil, err
+func (s *Schema) resource(name string, withFields bool) (*model.Resource, error) {
+	mode := model.ResourceMode
+	raw, isResource := s.dumped.Resources[name]
+	if !isResource {
+		mode, name = model.DataMode, strings.TrimPrefix(name, string(model.DataMode))
+		raw = s.dumped.Data[name]
 	}
-	// SDKv2 gives every resource an id that it calls optional, though setting it does nothing.
+	if !withFields {
+		raw = nil
+	}
+	r, err := s.convert(mode, name, raw)
+	if err != nil || !isResource {
+		return r, err
+	}
+	// SDKv2 gives every resource an id that it calls optional, though setting it does nothing. A data source may look things up by it.
 	if id := r.Terraform.Type.Member("id"); id != nil && id.Computed {
 		r.Body.Field("id").Settable = false
 	}

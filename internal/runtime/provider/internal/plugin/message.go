@@ -79,7 +79,7 @@ func (m message) value(name protoreflect.Name, t cty.Type) (cty.Value, error) {
 // namesIn5 has the methods that protocol 5 knows by another name.
 var namesIn5 = map[string]string{
 	"GetProviderSchema": "GetSchema", "ValidateProviderConfig": "PrepareProviderConfig", "ConfigureProvider": "Configure",
-	"ValidateResourceConfig": "ValidateResourceTypeConfig", "StopProvider": "Stop",
+	"ValidateResourceConfig": "ValidateResourceTypeConfig", "ValidateDataResourceConfig": "ValidateDataSourceConfig", "StopProvider": "Stop",
 }
 
 // maxMessage is far more than the largest schema needs.

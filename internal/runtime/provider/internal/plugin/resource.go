@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
@@ -64,7 +65,7 @@ func (c Change) IsEmpty() bool {
 
 func (r Resource) newCall(method string) call {
 	c := r.lease.process.newCall(method)
-	c.setText("type_name", r.Name)
+	c.setText("type_name", strings.TrimPrefix(r.Name, DataPrefix))
 	return c
 }
 
@@ -84,7 +85,11 @@ func (r Resource) state(m message, sent State, value, private, identity protoref
 
 // Validate asks whether a config is valid.
 func (r Resource) Validate(ctx context.Context, config cty.Value) error {
-	c := r.newCall("ValidateResourceConfig")
+	method := "ValidateResourceConfig"
+	if strings.HasPrefix(r.Name, DataPrefix) {
+		method = "ValidateDataResourceConfig"
+	}
+	c := r.newCall(method)
 	if err := c.setValue("config", r.Complete(config), r.Type); err != nil {
 		return err
 	}
@@ -132,6 +137,25 @@ func (r Resource) Read(ctx context.Context, prior State) (State, error) {
 		state = state.With(cty.UnknownAsNull(state.Value))
 	}
 	return state, err
+}
+
+// ReadData returns what a data source finds for a config.
+func (r Resource) ReadData(ctx context.Context, config cty.Value) (State, error) {
+	c := r.newCall("ReadDataSource")
+	if err := c.setValue("config", r.Complete(config), r.Type); err != nil {
+		return State{}, err
+	}
+	response, err := c.send(ctx)
+	if err != nil {
+		return State{}, err
+	}
+	value, err := response.value("state", r.Type)
+	if err != nil {
+		return State{}, err
+	} else if value.IsNull() {
+		return State{}, errors.New("the data source found nothing")
+	}
+	return State{Value: cty.UnknownAsNull(r.AsState(value))}, nil
 }
 
 // Import returns the state of the resource with an id, which is yet to be read.

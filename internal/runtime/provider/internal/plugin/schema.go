@@ -4,12 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/kindgen/kindgen/internal/runtime/provider/internal/plan"
 )
+
+// DataPrefix starts the name of a data source, wherever a resource's could stand.
+const DataPrefix = "data."
 
 // Schema describes a type of resource, whose name is that of its Field.
 type Schema struct {
@@ -39,9 +43,13 @@ func (p *process) describe(ctx context.Context, wanted map[string]func(*plan.Fie
 	}
 	var r schemaReader
 	d.settings = r.block("", plan.Single, response.child("provider").child("block"))
-	schemas := response.get("resource_schemas").Map()
 	for name, mark := range wanted {
-		if found := schemas.Get(protoreflect.ValueOfString(name).MapKey()); found.IsValid() {
+		schemas := response.get("resource_schemas")
+		key, isData := strings.CutPrefix(name, DataPrefix)
+		if isData {
+			schemas = response.get("data_source_schemas")
+		}
+		if found := schemas.Map().Get(protoreflect.ValueOfString(key).MapKey()); found.IsValid() {
 			schema := message{found.Message()}
 			d.resources[name] = &Schema{r.block(name, plan.Single, schema.child("block")), schema.get("version").Int()}
 			mark(d.resources[name].Field)

@@ -11,7 +11,9 @@ var kinds = []provider.Kind{
 		Group: "acme.example.com", Version: "v1alpha1", Name: "Disk", Resource: "acme_disk", ConfigGroup: "acme.example.com",
 		NameAttribute: "id", ImportID: "{external_name}", NameIsSettable: false, HasID: true,
 		References: []provider.Reference{
-			{Path: []string{"parentId"}, Many: false, Number: false, Group: "acme.example.com", Version: "v1alpha1", Kind: "Disk", Cluster: true},
+			{Path: []string{"parentId"}, Many: false, Number: false, Targets: []provider.Target{
+				{Group: "acme.example.com", Version: "v1alpha1", Kind: "Disk", Cluster: true},
+			}},
 		},
 	},
 }

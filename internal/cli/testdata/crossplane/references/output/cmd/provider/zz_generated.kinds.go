@@ -11,8 +11,12 @@ var kinds = []provider.Kind{
 		Group: "acme.example.com", Version: "v1alpha1", Name: "Disk", Resource: "acme_disk", ConfigGroup: "acme.example.com",
 		NameAttribute: "id", ImportID: "{external_name}", NameIsSettable: false, HasID: true,
 		References: []provider.Reference{
-			{Path: []string{"mount", "host"}, Many: false, Number: false, Group: "acme.example.com", Version: "v1alpha1", Kind: "Server", Cluster: false, From: []string{"nic", "*", "address"}},
-			{Path: []string{"serverIds"}, Many: true, Number: false, Group: "acme.example.com", Version: "v1alpha1", Kind: "Server", Cluster: false},
+			{Path: []string{"mount", "host"}, Many: false, Number: false, Targets: []provider.Target{
+				{Group: "acme.example.com", Version: "v1alpha1", Kind: "Server", Cluster: false, From: []string{"nic", "*", "address"}},
+			}},
+			{Path: []string{"serverIds"}, Many: true, Number: false, Targets: []provider.Target{
+				{Group: "acme.example.com", Version: "v1alpha1", Kind: "Server", Cluster: false},
+			}},
 		},
 	},
 	{

@@ -150,10 +150,26 @@ type DiskInitParameters struct {
 	// +optional
 	// +listType=set
 	ServerIDs []string `json:"serverIds,omitzero"`
+
+	// Names objects of acme_server, whose external name fills serverIds if that is not set.
+	// +optional
+	ServerIDsRefs []corev2.NamespacedReference `json:"serverIdsRefs,omitzero"`
+
+	// Selects objects of acme_server, whose external name fills serverIds if that is not set.
+	// +optional
+	ServerIDsSelector *corev2.NamespacedSelector `json:"serverIdsSelector,omitempty"`
 }
 
 // DiskMountInitParameters is DiskMount for creation alone.
 type DiskMountInitParameters struct {
 	// +optional
 	Host *string `json:"host,omitempty"`
+
+	// Names an object of acme_server, whose nic.address fills host if that is not set.
+	// +optional
+	HostRef *corev2.NamespacedReference `json:"hostRef,omitempty"`
+
+	// Selects an object of acme_server, whose nic.address fills host if that is not set.
+	// +optional
+	HostSelector *corev2.NamespacedSelector `json:"hostSelector,omitempty"`
 }

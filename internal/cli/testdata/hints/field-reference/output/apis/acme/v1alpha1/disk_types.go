@@ -119,4 +119,12 @@ type DiskObservation struct {
 type DiskInitParameters struct {
 	// +optional
 	ParentID *string `json:"parentId,omitempty"`
+
+	// Names an object of acme_disk, whose external name fills parentId if that is not set.
+	// +optional
+	ParentIDRef *corev2.NamespacedReference `json:"parentIdRef,omitempty"`
+
+	// Selects an object of acme_disk, whose external name fills parentId if that is not set.
+	// +optional
+	ParentIDSelector *corev2.NamespacedSelector `json:"parentIdSelector,omitempty"`
 }
