@@ -138,7 +138,10 @@ func (s *secretTexts) addSettings(schema *plan.Field, name string, value any) {
 }
 
 // redact takes the secrets out of an error.
-func (s secretTexts) redact(err error) error {
+func (s secretTexts) redact(err error) error { return reworded{err, s.replacer().Replace(err.Error())} }
+
+// replacer returns what takes the secrets out of a text.
+func (s secretTexts) replacer() *strings.Replacer {
 	// A shorter one would be found in ordinary words.
 	const shortest = 4
 	var spellings []string
@@ -153,7 +156,7 @@ func (s secretTexts) redact(err error) error {
 	for _, spelling := range spellings {
 		pairs = append(pairs, spelling, "(secret)")
 	}
-	return reworded{err, strings.NewReplacer(pairs...).Replace(err.Error())}
+	return strings.NewReplacer(pairs...)
 }
 
 // explain makes an error fit for a condition: with fields named as in spec, and with no secret.
@@ -165,9 +168,14 @@ func (e *external) explain(err error) error {
 		err = fmt.Errorf("the import id needs %s, which is not set", e.converter.SpecPath([]string{string(missing)}))
 	}
 	e.crashed = e.crashed || errors.Is(err, plugin.ErrCrashed)
+	return e.hidden().redact(locate(err, e.plugin.Field, e.converter.SpecPath))
+}
+
+// hidden returns all the secrets that the run has seen.
+func (e *external) hidden() secretTexts {
 	e.secrets = append(e.secrets, e.settings.hidden(e.source.Settings())...)
 	for _, value := range e.shown {
 		e.secrets.addFields(e.plugin.Field, value)
 	}
-	return e.secrets.redact(locate(err, e.plugin.Field, e.converter.SpecPath))
+	return e.secrets
 }

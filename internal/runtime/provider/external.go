@@ -47,7 +47,14 @@ type external struct {
 const suspectAfter = 2
 
 func connect(ctx context.Context, mg resource.Managed) (managed.ExternalClient, error) {
-	r, o := runOf(ctx), mg.(object)
+	e, err := runOf(ctx).connect(ctx, mg.(object))
+	if err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+func (r *run) connect(ctx context.Context, o object) (*external, error) {
 	e := &external{run: r, object: o, converter: converterOf(o), policy: managed.NewManagementPoliciesResolver(r.policies, o.GetManagementPolicies())}
 	if (r.destroyed || r.isData()) && meta.WasDeleted(o) {
 		// Nothing more is asked of the plugin, and its config may be gone.
@@ -68,7 +75,10 @@ func connect(ctx context.Context, mg resource.Managed) (managed.ExternalClient, 
 	if err != nil {
 		return nil, err
 	}
-	if err = r.use(ctx, o, config); err == nil {
+	if !r.previewing {
+		err = r.use(ctx, o, config)
+	}
+	if err == nil {
 		err = e.open(ctx, config)
 	}
 	if err != nil {
@@ -156,6 +166,9 @@ func (e *external) observe(ctx context.Context) (observation managed.ExternalObs
 		return observation, err
 	}
 
+	if err := e.reportDrift(ctx); err != nil {
+		return observation, err
+	}
 	e.obstacle = e.planUpdate(ctx)
 	observation.ResourceUpToDate = e.obstacle == nil && (!e.policy.ShouldUpdate() || e.change.IsEmpty())
 	e.log.Debug("Planned", "kind", e.Name, "request", e.request, "upToDate", observation.ResourceUpToDate)
@@ -187,6 +200,7 @@ func (e *external) observeAbsent(ctx context.Context) error {
 		// The managed reconciler waits as long for it to appear.
 		return nil
 	}
+	dropDrift(o)
 	// These count in whole seconds, so an old one could hide that the next create has no outcome.
 	meta.RemoveAnnotations(o, createAnnotations[:]...)
 	if reason == xpv2.ReasonAvailable {

@@ -24,11 +24,17 @@ import (
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 )
 
-// Main runs a provider until it gets SIGTERM or an interrupt.
+// Main runs a provider until it gets SIGTERM or an interrupt, or carries out the command plan.
 func Main(p Program) {
 	var f flags
 	f.define(flag.CommandLine)
-	flag.Parse()
+	flag.Usage = func() {
+		fmt.Fprintf(flag.CommandLine.Output(), "Usage:\n  %s [flags]                runs the controllers\n  %[1]s plan [flags] FILE...   prints what applying the manifests would change\n\nFlags:\n", os.Args[0])
+		flag.PrintDefaults()
+	}
+	if flag.Parse(); flag.Arg(0) == "plan" {
+		os.Exit(planCommand(ctrl.SetupSignalHandler(), p, &f))
+	}
 	if err := serve(ctrl.SetupSignalHandler(), p, &f); err != nil {
 		fmt.Fprintln(os.Stderr, p.Name+":", err)
 		os.Exit(1)
@@ -56,19 +62,10 @@ func serve(ctx context.Context, p Program, f *flags) error {
 		return err
 	}
 
-	var folders []string
-	defer func() {
-		for _, folder := range folders {
-			_ = os.RemoveAll(folder) // it holds only what was downloaded
-		}
-	}()
+	defer s.sources.removeDownloads()
 	// The manager answers probes during a download.
 	install := onEveryReplica(func(ctx context.Context) error {
-		err := s.sources.find(ctx, f, func() (string, error) {
-			folder, err := os.MkdirTemp("", p.Name+"-")
-			folders = append(folders, folder)
-			return folder, err
-		})
+		err := s.sources.find(ctx, f)
 		if err == nil {
 			close(s.installed)
 		}

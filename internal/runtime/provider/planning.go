@@ -17,6 +17,11 @@ import (
 
 const allowReplaceAnnotation = "kindgen/allow-replace"
 
+// refusedReplacement is the error of a plan that would replace a resource, and may not.
+type refusedReplacement string
+
+func (r refusedReplacement) Error() string { return string(r) }
+
 type digest = [sha256.Size]byte
 
 // validate asks the plugin about a config, unless it is the one that was last found valid.
@@ -83,9 +88,9 @@ func (e *external) planUpdate(ctx context.Context) error {
 	}
 	refusal := "a change to " + strings.Join(slices.Compact(slices.Sorted(slices.Values(fields))), ", ") + " needs the resource to be deleted and created again"
 	if e.object.GetAnnotations()[allowReplaceAnnotation] != "true" {
-		return fmt.Errorf(`%s. Undo it, or allow that with the annotation %s: "true"`, refusal, allowReplaceAnnotation)
+		return refusedReplacement(fmt.Sprintf(`%s. Undo it, or allow that with the annotation %s: "true"`, refusal, allowReplaceAnnotation))
 	} else if !e.policy.ShouldDelete() || !e.policy.ShouldCreate() {
-		return errors.New(refusal + ", which spec.managementPolicies do not allow")
+		return refusedReplacement(refusal + ", which spec.managementPolicies do not allow")
 	}
 	// Nothing is deleted unless its successor can be planned.
 	_, err = e.planNew(ctx)

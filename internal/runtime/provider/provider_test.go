@@ -170,12 +170,13 @@ func TestThePluginFlag(t *testing.T) {
 		var f flags
 		set := flag.NewFlagSet("", flag.ContinueOnError)
 		f.define(set)
-		fixture.Must(t, set.Parse(args))
-		err := all.find(t.Context(), &f, func() (string, error) { return "", errors.New("installing") })
+		fixture.Must(t, set.Parse(append(args, "--terraform=installer")))
+		defer all.removeDownloads()
+		err := all.find(t.Context(), &f)
 		return fmt.Sprint(all["one"].File, " ", err)
 	}
 	fixture.Equal(t, "for one", find(sources{"one": {}}, "--plugin", file), file+" <nil>")
-	fixture.Equal(t, "for one of two", find(sources{"one": {}, "two": {}}, "--plugin", "one="+file), file+" installing")
+	fixture.Contains(t, find(sources{"one": {}, "two": {}}, "--plugin", "one="+file), file+` exec: "installer"`)
 	fixture.Contains(t, find(sources{"one": {}, "two": {}}, "--plugin", file), "NAME is one of one, two")
 	fixture.Contains(t, find(sources{"one": {}}, "--plugin", file+"x"), "--plugin", file+"x")
 }

@@ -24,6 +24,9 @@ type server struct {
 	targets objectSource
 	log     logging.Logger
 
+	// previewing says that the command is plan, which changes nothing.
+	previewing bool
+
 	limiter    ratelimiter.RateLimiter
 	work       *work
 	dependents *dependents

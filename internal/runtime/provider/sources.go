@@ -20,6 +20,8 @@ import (
 type source struct {
 	plugin.Pool
 	address, version string
+	// download is the temporary folder that the plugin was installed in, if it was.
+	download string
 }
 
 // sources holds the providers that the kinds need, by their names in required_providers.
@@ -51,8 +53,8 @@ func mark(f *plan.Field, above []string, c converter) {
 }
 
 // find gives each source its plugin: the one that a flag names, or the one beside the program, or else one that it
-// installs below dir.
-func (all sources) find(ctx context.Context, f *flags, dir func() (string, error)) error {
+// installs.
+func (all sources) find(ctx context.Context, f *flags) error {
 	names := slices.Sorted(maps.Keys(all))
 	for _, value := range f.plugins {
 		name, file, _ := strings.Cut(value, "=")
@@ -78,13 +80,27 @@ func (all sources) find(ctx context.Context, f *flags, dir func() (string, error
 		if s.File != "" {
 			continue
 		}
-		folder, err := dir()
-		if err == nil {
-			s.File, err = plugin.Install(ctx, f.program, folder, s.address, s.version)
+		var err error
+		if s.download, err = os.MkdirTemp("", "terraform-provider-"+name+"-"); err == nil {
+			s.File, err = plugin.Install(ctx, f.program, s.download, s.address, s.version)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (all sources) removeDownloads() {
+	for _, s := range all {
+		_ = os.RemoveAll(s.download) // it holds only what was downloaded, and an empty path is nothing
+	}
+}
+
+// close ends all plugins at once.
+func (all sources) close() {
+	for _, s := range all {
+		s.Stop()
+		s.Close()
+	}
 }

@@ -63,6 +63,9 @@ func (e *external) spec(ctx context.Context, o object, which specPart, secrets n
 		return e.plugin.Null(), err
 	}
 	value, err := e.plugin.Decode(arguments)
+	if err == nil && e.previewing {
+		value = withUnknowns(value)
+	}
 	if err == nil {
 		e.shown = append(e.shown, value)
 	}

@@ -51,7 +51,7 @@ type found struct {
 func (t Target) found(o resource.Managed) *found {
 	f := &found{Managed: o, target: t}
 	var status any
-	if t.From == nil {
+	if t.From == nil || meta.GetExternalName(o) == notYetKnown {
 		f.value = meta.GetExternalName(o)
 	} else if plan.Recode(part(o, "Status", "AtProvider").Interface(), &status) == nil {
 		f.value = text(append(at(status, t.From...), nil)[0])
