@@ -46,6 +46,12 @@ var (
 		return withDefault(f, map[string]any{"kind": "ClusterProviderConfig", "name": "default"})
 	}()
 
+	lastHandled = func() *model.Field {
+		f := text("lastHandledReconcileAt", "The value of the annotation crossplane.io/reconcile-requested-at that was last acted on.", false)
+		f.ByValue = true
+		return f
+	}()
+
 	connectionSecretRefs = map[model.Scope]*model.Field{
 		model.Namespaced: connectionSecretRef(coreType("LocalSecretReference", text("name", "Its name.", true))),
 		model.Cluster:    connectionSecretRef(coreType("SecretReference", text("name", "Its name.", true), text("namespace", "Its namespace.", true))),

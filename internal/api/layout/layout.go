@@ -93,7 +93,9 @@ func (b *builder) kind(k *model.KindVersion) {
 	}
 	generation := member("observedGeneration", "The generation of the object that this status describes.", &model.Type{Form: model.Int})
 	generation.ByValue = true
-	status.Fields = []*model.Field{k.Observation, conditions(), generation}
+	if status.Fields = []*model.Field{k.Observation, conditions(), generation}; k.Managed != nil {
+		status.Fields = append(status.Fields, lastHandled)
+	}
 
 	if k.Root = named(k.Name, "is the API for the Terraform resource "+r.Name+"."); r.Terraform.IsData() {
 		k.Root.Doc = "reads the Terraform data source " + r.Terraform.Name + "."

@@ -20,6 +20,21 @@ import (
 	"github.com/kindgen/kindgen/internal/runtime/provider/internal/plan"
 )
 
+// beyondSelector reads from the API server. With --selector the cache has only this deployment's objects, and a reference or
+// a hook may ask for any.
+type beyondSelector struct {
+	client.Client
+	live client.Reader
+}
+
+func (c beyondSelector) Get(ctx context.Context, key client.ObjectKey, into client.Object, options ...client.GetOption) error {
+	return c.live.Get(ctx, key, into, options...)
+}
+
+func (c beyondSelector) List(ctx context.Context, into client.ObjectList, options ...client.ListOption) error {
+	return c.live.List(ctx, into, options...)
+}
+
 // objectClient is the client that Crossplane's reconciler gets. It never reads an object that is older than the last
 // write, and makes no write that would change nothing.
 type objectClient struct{ client.Client }
@@ -38,11 +53,11 @@ func (c objectClient) Get(ctx context.Context, key client.ObjectKey, into client
 	if _, isSecret := into.(*corev1.Secret); isSecret && ctx.Value(runKey{}) != nil {
 		runOf(ctx).dependOn(dependency{key: key, output: true})
 	}
-	err := c.Client.Get(ctx, key, into, options...)
 	if r == nil || r.stored != nil {
-		return err
+		return c.Client.Get(ctx, key, into, options...)
 	}
-	if cached := o.GetResourceVersion(); r.written != "" && cached != r.written {
+	err := r.manager.GetCache().Get(ctx, key, into, options...)
+	if cached := o.GetResourceVersion(); r.written != "" && cached != r.written || r.unsaved && err != nil {
 		reflect.ValueOf(o).Elem().SetZero()
 		if err = r.live.Get(ctx, key, o); err == nil && o.GetResourceVersion() == cached {
 			r.written = ""
@@ -50,6 +65,10 @@ func (c objectClient) Get(ctx context.Context, key client.ObjectKey, into client
 		o.GetObjectKind().SetGroupVersionKind(r.gvk())
 	} else {
 		r.written = ""
+	}
+	if err == nil && !r.selects(o) && !r.unsaved {
+		// It is another deployment's now, and the cluster has all that is known of it.
+		err = kerrors.NewNotFound(schema.GroupResource{Group: r.Group, Resource: r.Name}, key.Name)
 	}
 	if r.gone = kerrors.IsNotFound(err); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math/rand/v2"
 	"sync"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrlcontroller "sigs.k8s.io/controller-runtime/pkg/controller"
 	ctrlevent "sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	ctrlsource "sigs.k8s.io/controller-runtime/pkg/source"
@@ -95,20 +97,32 @@ func (c *controller) register() error {
 		})),
 		managed.WithRecorder(event.NewAPIRecorder(c.manager.GetEventRecorderFor(name))), //nolint:staticcheck // Crossplane takes no other.
 		managed.WithInitializers(initializers...), managed.WithLogger(c.log.WithValues("controller", name)), managed.WithTimeout(forever),
-		managed.WithPollInterval(c.poll), managed.WithPollJitterHook(c.poll / 20),
+		managed.WithPollInterval(c.poll), managed.WithMinPollInterval(time.Second), managed.WithPollIntervalHook(jittered),
 	}
 	if c.policies {
 		options = append(options, managed.WithManagementPolicies())
 	}
+	if c.metrics != nil {
+		options = append(options, managed.WithMetricRecorder(c.metrics.lifecycle))
+	}
 	c.memories = map[reconcile.Request]*memory{}
 	c.reconciler = managed.NewReconciler(withClient{c.manager, kube}, resource.ManagedKind(c.gvk()), options...)
-	return ctrl.NewControllerManagedBy(c.manager).Named(name).WithOptions(ctrlcontroller.Options{MaxConcurrentReconciles: c.maxRate}).
+	err := ctrl.NewControllerManagedBy(c.manager).Named(name).WithOptions(ctrlcontroller.Options{MaxConcurrentReconciles: c.maxRate}).
 		For(c.example).WithEventFilter(predicate.Funcs{UpdateFunc: needsReconcile}).
 		WatchesRawSource(ctrlsource.Func(func(_ context.Context, q queue) error {
 			c.queue = q
 			return nil
 		})).
 		Complete(ratelimiter.NewReconciler(name, c, c.limiter))
+	if err != nil || c.metrics == nil {
+		return err
+	}
+	return c.manager.Add(manager.RunnableFunc(c.recordStates))
+}
+
+// jittered returns a poll interval give or take 5%, so that objects which were made together drift apart.
+func jittered(_ resource.Managed, interval time.Duration) time.Duration {
+	return time.Duration(float64(interval) * (0.95 + rand.Float64()/10))
 }
 
 // withClient is a manager with another client.
@@ -140,6 +154,12 @@ func needsReconcile(e ctrlevent.UpdateEvent) bool {
 func (c *controller) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	select {
 	case <-c.installed:
+	case <-ctx.Done():
+		return reconcile.Result{}, nil
+	}
+	select {
+	case c.observing <- struct{}{}:
+		defer func() { <-c.observing }()
 	case <-ctx.Done():
 		return reconcile.Result{}, nil
 	}

@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -21,7 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	ctrlmanager "sigs.k8s.io/controller-runtime/pkg/manager"
-	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 )
 
 // Main runs a provider until it gets SIGTERM or an interrupt, or carries out the command plan.
@@ -51,11 +52,17 @@ func serve(ctx context.Context, p Program, f *flags) error {
 	if err != nil {
 		return err
 	}
-	s, err := newServer(p, f, logging.NewLogrLogger(log), manager.GetClient(), manager.GetAPIReader())
+	kube := manager.GetClient()
+	if f.selector != nil {
+		kube = beyondSelector{kube, manager.GetAPIReader()}
+	}
+	s, err := newServer(p, f, logging.NewLogrLogger(log), kube, manager.GetAPIReader())
 	if err != nil {
 		return err
 	}
-	s.manager = manager
+	if s.manager = manager; f.metricsAddress != "0" {
+		s.metrics = newMetrics(s.sources)
+	}
 	if s.configCache, err = cache.New(manager.GetConfig(), cache.Options{
 		Scheme: manager.GetScheme(), Mapper: manager.GetRESTMapper(), HTTPClient: manager.GetHTTPClient(), DefaultTransform: cache.TransformStripManagedFields(),
 	}); err != nil {
@@ -110,11 +117,18 @@ func newManager(p Program, f *flags) (ctrl.Manager, error) {
 	if err != nil {
 		return nil, err
 	}
+	var leaseNamespace string
+	if _, err := rest.InClusterConfig(); err != nil && f.leaderElection {
+		// In a pod it is the pod's.
+		if leaseNamespace, err = ownNamespace(); err != nil {
+			return nil, err
+		}
+	}
 	manager, err := ctrl.NewManager(ratelimiter.LimitRESTConfig(config, f.maxRate), ctrl.Options{
-		LeaderElection: f.leaderElection, LeaderElectionID: "crossplane-leader-election-" + p.Name, LeaderElectionReleaseOnCancel: true,
-		Metrics: metrics.Options{BindAddress: f.metricsAddress}, HealthProbeBindAddress: f.healthAddress,
+		LeaderElection: f.leaderElection, LeaderElectionID: f.leaseName(p.Name), LeaderElectionNamespace: leaseNamespace, LeaderElectionReleaseOnCancel: true,
+		Metrics: metricsserver.Options{BindAddress: f.metricsAddress}, HealthProbeBindAddress: f.healthAddress,
 		// An update that has no managed fields leaves those on the server as they are.
-		Cache: cache.Options{SyncPeriod: &f.sync, DefaultTransform: cache.TransformStripManagedFields()},
+		Cache: cache.Options{SyncPeriod: &f.sync, DefaultLabelSelector: f.selector, DefaultTransform: cache.TransformStripManagedFields()},
 		// A cache would hold every Secret of the cluster.
 		Client: client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}}}},
 	})

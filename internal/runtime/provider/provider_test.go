@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/zclconf/go-cty/cty"
@@ -179,4 +180,31 @@ func TestThePluginFlag(t *testing.T) {
 	fixture.Contains(t, find(sources{"one": {}, "two": {}}, "--plugin", "one="+file), file+` exec: "installer"`)
 	fixture.Contains(t, find(sources{"one": {}, "two": {}}, "--plugin", file), "NAME is one of one, two")
 	fixture.Contains(t, find(sources{"one": {}}, "--plugin", file+"x"), "--plugin", file+"x")
+}
+
+func TestJitterIsAPartOfEachInterval(t *testing.T) {
+	t.Parallel()
+	seen := map[time.Duration]bool{}
+	for range 1000 {
+		interval := jittered(nil, time.Second)
+		if seen[interval] = true; interval < 950*time.Millisecond || interval > 1050*time.Millisecond {
+			t.Fatalf("a second becomes %s", interval)
+		}
+	}
+	fixture.Equal(t, "whether they vary", len(seen) > 900, true)
+}
+
+func TestEachSelectorHasALease(t *testing.T) {
+	t.Parallel()
+	lease := func(args ...string) string {
+		var f flags
+		set := flag.NewFlagSet("", flag.ContinueOnError)
+		f.define(set)
+		fixture.Must(t, set.Parse(args))
+		return f.leaseName("provider-acme")
+	}
+	// Two releases run side by side during an upgrade, so these must not change.
+	fixture.Equal(t, "with none", lease()+" "+lease("--selector="), "crossplane-leader-election-provider-acme crossplane-leader-election-provider-acme")
+	fixture.Equal(t, "with one", lease("--selector=shard=a"), "crossplane-leader-election-provider-acme-3d8dfb268d")
+	fixture.Equal(t, "in another order", lease("--selector=a=b, c in (e,d)"), lease("--selector=c in (d,e),a=b"))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reference"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/kindgen/kindgen/internal/runtime/provider/internal/plan"
 )
@@ -63,7 +64,7 @@ func (r Reference) chosenKind(holder map[string]any) string {
 }
 
 // resolve fills the field in one object that holds it.
-func (r Reference) resolve(ctx context.Context, from objectSource, o object, holder map[string]any) error {
+func (r Reference) resolve(ctx context.Context, from client.Client, o object, holder map[string]any) error {
 	name, references := r.names()
 	targets, err := chooseTargets(r.Targets, r.chosenKind(holder))
 	if err != nil {
@@ -147,7 +148,7 @@ func (r *run) resolveReferences(ctx context.Context, o object) error {
 			if in.key != "" && len(parameters) == 0 {
 				break
 			}
-			if resolved[in.key+path], err = reference.resolveAll(ctx, r.targets, o, parameters, rec.References[in.key+path]); err != nil {
+			if resolved[in.key+path], err = reference.resolveAll(ctx, r.kube, o, parameters, rec.References[in.key+path]); err != nil {
 				return fmt.Errorf("cannot resolve spec.%s.%s: %w", in.jsonName, path, err)
 			}
 		}
@@ -169,7 +170,7 @@ func (r *run) resolveReferences(ctx context.Context, o object) error {
 
 // resolveAll fills the field wherever the parameters have it, and returns digests of the references that it did so from.
 // Crossplane's resolver leaves a field alone once it has a value, so the last digests tell which have been edited since.
-func (r Reference) resolveAll(ctx context.Context, from objectSource, o object, parameters map[string]any, last []string) ([]string, error) {
+func (r Reference) resolveAll(ctx context.Context, from client.Client, o object, parameters map[string]any, last []string) ([]string, error) {
 	field, name := r.names()
 	digests := []string{}
 	for _, holder := range at(parameters, r.Path[:len(r.Path)-1]...) {

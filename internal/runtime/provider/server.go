@@ -20,15 +20,17 @@ type server struct {
 	// kube reads from the cache of managed resources, and live from the API server.
 	kube client.Client
 	live client.Reader
-	// targets is where references look.
-	targets objectSource
-	log     logging.Logger
+	log  logging.Logger
 
 	// previewing says that the command is plan, which changes nothing.
 	previewing bool
 
-	limiter    ratelimiter.RateLimiter
-	work       *work
+	limiter ratelimiter.RateLimiter
+	work    *work
+	// observing has a token for each reconcile that is not yet a create, update or delete.
+	observing chan struct{}
+	// metrics is nil if they are not served.
+	metrics    *metrics
 	dependents *dependents
 
 	sources sources
@@ -52,8 +54,8 @@ func newServer(p Program, f *flags, log logging.Logger, kube client.Client, live
 		}
 	}
 	s := &server{
-		flags: f, options: newOptions(p), kube: kube, live: live, targets: objectSource{kube, kube.Scheme()}, log: log,
-		limiter: ratelimiter.NewGlobal(f.maxRate), work: newWork(f.maxOperations), dependents: newDependents(),
+		flags: f, options: newOptions(p), kube: kube, live: live, log: log,
+		limiter: ratelimiter.NewGlobal(f.maxRate), work: newWork(f.maxOperations), observing: make(chan struct{}, f.maxRate), dependents: newDependents(),
 		sources: sources{}, installed: make(chan struct{}), configs: map[string]*configController{}, settingsFor: map[string]*source{},
 	}
 	for _, k := range p.Kinds {

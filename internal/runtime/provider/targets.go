@@ -10,7 +10,6 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	kmeta "k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -69,15 +68,9 @@ type foundList struct {
 
 func (l *foundList) GetItems() []resource.Managed { return l.items }
 
-// objectSource is where references look for objects.
-type objectSource struct {
-	client.Reader
-	scheme *runtime.Scheme
-}
-
 // targetReader lets Crossplane's resolver, which knows of one kind, read several. It fills a found or a foundList.
 type targetReader struct {
-	from    objectSource
+	from    client.Client
 	targets []Target
 }
 
@@ -85,7 +78,7 @@ func (r targetReader) Get(ctx context.Context, key client.ObjectKey, into client
 	var hit *found
 	var kinds []string
 	for _, t := range r.targets {
-		o, where := resource.MustCreateObject(t.gvk(""), r.from.scheme).(resource.Managed), key
+		o, where := resource.MustCreateObject(t.gvk(""), r.from.Scheme()).(resource.Managed), key
 		if kinds = append(kinds, t.Kind); t.Cluster {
 			where.Namespace = ""
 		}
@@ -109,7 +102,7 @@ func (r targetReader) Get(ctx context.Context, key client.ObjectKey, into client
 func (r targetReader) List(ctx context.Context, into client.ObjectList, options ...client.ListOption) error {
 	all := into.(*foundList)
 	for _, t := range r.targets {
-		list, where := resource.MustCreateObject(t.gvk("List"), r.from.scheme).(resource.ManagedList), slices.Clip(options)
+		list, where := resource.MustCreateObject(t.gvk("List"), r.from.Scheme()).(resource.ManagedList), slices.Clip(options)
 		if t.Cluster {
 			where = append(where, client.InNamespace(""))
 		}

@@ -3,6 +3,7 @@ package plugin
 import (
 	"context"
 	"fmt"
+	"time"
 
 	// These register the protocol's messages, whose own packages are internal.
 	_ "github.com/hashicorp/terraform-plugin-go/tfprotov5/tf5server"
@@ -88,25 +89,27 @@ const maxMessage = 256 << 20
 // call is a request that is yet to be sent.
 type call struct {
 	message
-	process  *process
-	method   string
-	response message
+	process *process
+	// path is what gRPC calls it. method and resource are for the Observer.
+	path, method, resource string
+	response               message
 }
 
 // newCall returns an empty request for a method, by its name in protocol 6.
 func (p *process) newCall(method string) call {
+	name := method
 	if old, ok := namesIn5[method]; ok && p.protocol == 5 {
-		method = old
+		name = old
 	}
 	service := fmt.Sprintf("tfplugin%d.Provider", p.protocol)
 	// The imports above have registered all of these.
-	found, _ := protoregistry.GlobalFiles.FindDescriptorByName(protoreflect.FullName(service + "." + method))
+	found, _ := protoregistry.GlobalFiles.FindDescriptorByName(protoreflect.FullName(service + "." + name))
 	empty := func(d protoreflect.MessageDescriptor) message {
 		t, _ := protoregistry.GlobalTypes.FindMessageByName(d.FullName())
 		return message{t.New()}
 	}
 	described := found.(protoreflect.MethodDescriptor)
-	c := call{empty(described.Input()), p, "/" + service + "/" + method, empty(described.Output())}
+	c := call{message: empty(described.Input()), process: p, path: "/" + service + "/" + name, method: method, response: empty(described.Output())}
 	if c.field("client_capabilities") != nil {
 		capabilities := c.newChild("client_capabilities")
 		capabilities.Set(capabilities.field("write_only_attributes_allowed"), protoreflect.ValueOfBool(true))
@@ -115,8 +118,11 @@ func (p *process) newCall(method string) call {
 }
 
 // send returns the response. If the error is Problems, there is a response too.
-func (c call) send(ctx context.Context) (message, error) {
-	err := c.process.connection.Invoke(ctx, c.method, c.Interface(), c.response.Interface(), grpc.MaxCallRecvMsgSize(maxMessage))
+func (c call) send(ctx context.Context) (_ message, err error) {
+	if observe, began := c.process.observe, time.Now(); observe != nil {
+		defer func() { observe(c.method, c.resource, time.Since(began), err) }()
+	}
+	err = c.process.connection.Invoke(ctx, c.path, c.Interface(), c.response.Interface(), grpc.MaxCallRecvMsgSize(maxMessage))
 	if err != nil {
 		return c.response, c.process.unanswered(ctx, err)
 	}

@@ -40,6 +40,8 @@ type Pool struct {
 	// Resources has the types that will be used, each with a function that may mark the fields of its schema.
 	Resources map[string]func(*plan.Field)
 	Limits    Limits
+	// Observe, if set, is told of each call that has ended.
+	Observe Observer
 
 	described atomic.Pointer[description]
 	killing   sync.WaitGroup
@@ -51,6 +53,9 @@ type Pool struct {
 	last    map[string]*entry
 	closed  bool
 }
+
+// Observer is given the method of a call by its name in protocol 6, and the resource that it was about, if any.
+type Observer func(method, resource string, took time.Duration, err error)
 
 // entry is a process, or the attempt to start one. The pool's mutex guards the counts and times.
 type entry struct {
@@ -131,7 +136,7 @@ func (p *Pool) lease(key [sha256.Size]byte, r Request) *Lease {
 // start starts and configures the process of an entry, on which it holds a lease meanwhile.
 func (p *Pool) start(l *Lease, r Request) {
 	defer l.Release()
-	started, err := start(p.File, environment(p.Name, r.Isolated))
+	started, err := start(p.File, environment(p.Name, r.Isolated), p.Observe)
 	p.mutex.Lock()
 	l.process = started
 	p.mutex.Unlock()

@@ -35,6 +35,7 @@ type process struct {
 	protocol   int
 	socket     string
 	lastWords  lastWords
+	observe    Observer
 	// stopped says that it was told to stop its calls, after which it takes no new one.
 	stopped atomic.Bool
 	ended   chan struct{}
@@ -70,8 +71,8 @@ func environment(name string, isolated bool) []string {
 var processAttributes *syscall.SysProcAttr
 
 // start starts the plugin in a file.
-func start(file string, env []string) (*process, error) {
-	p := &process{command: exec.Command(file), ended: make(chan struct{})}
+func start(file string, env []string, observe Observer) (*process, error) {
+	p := &process{command: exec.Command(file), observe: observe, ended: make(chan struct{})}
 	p.command.Env, p.command.SysProcAttr = env, processAttributes
 	plugins := goplugin.PluginSet{"provider": bareConnection{}}
 	p.client = goplugin.NewClient(&goplugin.ClientConfig{

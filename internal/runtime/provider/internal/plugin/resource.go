@@ -65,6 +65,7 @@ func (c Change) IsEmpty() bool {
 
 func (r Resource) newCall(method string) call {
 	c := r.lease.process.newCall(method)
+	c.resource = r.Name
 	c.setText("type_name", strings.TrimPrefix(r.Name, DataPrefix))
 	return c
 }

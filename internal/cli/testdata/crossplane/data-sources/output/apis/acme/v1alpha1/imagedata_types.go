@@ -94,6 +94,10 @@ type ImageDataStatus struct {
 	// The generation of the object that this status describes.
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitzero"`
+
+	// The value of the annotation crossplane.io/reconcile-requested-at that was last acted on.
+	// +optional
+	LastHandledReconcileAt string `json:"lastHandledReconcileAt,omitzero"`
 }
 
 // ImageDataObservation holds what the provider reports in data.acme_image.

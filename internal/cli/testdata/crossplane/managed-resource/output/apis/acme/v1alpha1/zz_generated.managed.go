@@ -51,6 +51,16 @@ func (in *Disk) SetWriteConnectionSecretToReference(reference *xpv2.LocalSecretR
 	in.Spec.WriteConnectionSecretToReference = reference
 }
 
+// GetLastHandledReconcileAt returns status.lastHandledReconcileAt.
+func (in *Disk) GetLastHandledReconcileAt() string {
+	return in.Status.LastHandledReconcileAt
+}
+
+// SetLastHandledReconcileAt sets status.lastHandledReconcileAt.
+func (in *Disk) SetLastHandledReconcileAt(token string) {
+	in.Status.LastHandledReconcileAt = token
+}
+
 // Terraform returns what converts the object to and from the values of its resource.
 func (in *Disk) Terraform() terraform.Workspace {
 	return terraform.NewObject(&terraformDisk, in, &in.Spec.ForProvider, &in.Spec.InitProvider, &in.Status.AtProvider)

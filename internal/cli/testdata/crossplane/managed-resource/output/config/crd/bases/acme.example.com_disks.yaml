@@ -196,6 +196,9 @@ spec:
                       type: string
                       maxLength: 316
                       pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$"
+              lastHandledReconcileAt:
+                description: The value of the annotation crossplane.io/reconcile-requested-at that was last acted on.
+                type: string
               observedGeneration:
                 description: The generation of the object that this status describes.
                 type: integer

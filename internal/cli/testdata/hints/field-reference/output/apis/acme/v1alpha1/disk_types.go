@@ -104,6 +104,10 @@ type DiskStatus struct {
 	// The generation of the object that this status describes.
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitzero"`
+
+	// The value of the annotation crossplane.io/reconcile-requested-at that was last acted on.
+	// +optional
+	LastHandledReconcileAt string `json:"lastHandledReconcileAt,omitzero"`
 }
 
 // DiskObservation holds what the provider reports in acme_disk.
