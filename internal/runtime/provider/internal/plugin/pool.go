@@ -284,11 +284,12 @@ type Lease struct {
 
 // Resource returns the calls for a type of resource.
 func (l *Lease) Resource(name string) (Resource, error) {
-	schema := l.process.resources[name]
-	if schema == nil {
+	read := l.process.resources[name]
+	if read == nil {
 		return Resource{}, fmt.Errorf("the plugin %s has no resource %s. Is it the version that the kinds were generated from?", l.pool.File, name)
 	}
-	return Resource{schema, l}, nil
+	schema, err := read()
+	return Resource{schema, l}, err
 }
 
 // giveUp says that the holder no longer wants its call to go on.

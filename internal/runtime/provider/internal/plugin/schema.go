@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	ctyjson "github.com/zclconf/go-cty/cty/json"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/kindgen/kindgen/internal/runtime/provider/internal/plan"
@@ -23,8 +25,9 @@ type Schema struct {
 
 // description is what a plugin says of itself.
 type description struct {
-	settings  *plan.Field
-	resources map[string]*Schema
+	settings *plan.Field
+	// resources holds a function for each wanted one. Most are never used, and take far less memory as they were sent.
+	resources map[string]func() (*Schema, error)
 	// plansDestroy says that it expects a plan before a delete, and startsAlone that a process works without first being
 	// asked for its schema.
 	plansDestroy, startsAlone bool
@@ -38,7 +41,7 @@ func (p *process) describe(ctx context.Context, wanted map[string]func(*plan.Fie
 	}
 	capabilities := response.child("server_capabilities")
 	d := &description{
-		resources:    map[string]*Schema{},
+		resources:    map[string]func() (*Schema, error){},
 		plansDestroy: capabilities.has("plan_destroy"), startsAlone: capabilities.has("get_provider_schema_optional"),
 	}
 	var r schemaReader
@@ -50,12 +53,25 @@ func (p *process) describe(ctx context.Context, wanted map[string]func(*plan.Fie
 			schemas = response.get("data_source_schemas")
 		}
 		if found := schemas.Map().Get(protoreflect.ValueOfString(key).MapKey()); found.IsValid() {
-			schema := message{found.Message()}
-			d.resources[name] = &Schema{r.block(name, plan.Single, schema.child("block")), schema.get("version").Int()}
-			mark(d.resources[name].Field)
+			d.resources[name] = lazySchema(name, found.Message(), mark)
 		}
 	}
 	return d, r.err
+}
+
+func lazySchema(name string, sent protoreflect.Message, mark func(*plan.Field)) func() (*Schema, error) {
+	packed, err := proto.Marshal(sent.Interface())
+	t := sent.Type()
+	return sync.OnceValues(func() (*Schema, error) {
+		var r schemaReader
+		m := message{t.New()}
+		if err := errors.Join(err, proto.Unmarshal(packed, m.Interface())); err != nil {
+			return nil, err
+		}
+		schema := &Schema{r.block(name, plan.Single, m.child("block")), m.get("version").Int()}
+		mark(schema.Field)
+		return schema, r.err
+	})
 }
 
 type schemaReader struct{ err error }
