@@ -25,7 +25,7 @@ fuzz: ## Fuzz each of our parsers for a while.
 	go test ./config -run '^$$' -fuzz FuzzTypeExpression -fuzztime 30s
 	go test ./internal/fieldpath -run '^$$' -fuzz FuzzParse -fuzztime 30s
 
-bench: ## Measure kindgen beside its peers. SECTIONS picks among: upjet stock aws scale cold reconciles provider.
+bench: ## Measure kindgen beside its peers. SECTIONS picks among: upjet stock aws scale cold awsprovider reconciles provider.
 	cd e2e/bench && go run . $(SECTIONS)
 
 benchmarks: ## Run the Go benchmarks.

@@ -13,14 +13,16 @@ func TestCrossplaneOnRealProviders(t *testing.T) {
 	for label, version := range map[string]string{"cloudflare": "5.22.0", "kubernetes": "3.1.0"} {
 		t.Run(label, func(t *testing.T) {
 			p := newModule(t)
-			config := provider(label, corpusSchema(t, label+"-"+version), label)
-			if depth != "all" {
-				config += withoutClients
+			config := provider(label, corpusSchema(t, label+"-"+version), label) + withoutClients
+			more := config
+			if depth == "all" {
+				config = strings.TrimSuffix(config, withoutClients)
+				more = provider(label, corpusSchema(t, label+"-"+version), label, `data_sources = ["*"]`)
 			}
 			p.Write("gen.hcl", config)
 			p.Generate()
 			oldNames, oldTypes := p.Names(byJSONName)
-			p.Write("gen.hcl", config+"crossplane {}\n")
+			p.Write("gen.hcl", more+"crossplane {}\n")
 			if warnings := p.Generate(); strings.Contains(warnings, "Breaking changes") {
 				t.Errorf("the block breaks the API: %s", warnings)
 			}

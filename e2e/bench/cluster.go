@@ -89,11 +89,14 @@ func (r running) stop() {
 
 // usage is what a process and all below it have used. The time includes that of children which have ended.
 type usage struct {
-	cpu                 time.Duration
-	bytes, count, reads int
+	cpu time.Duration
+	// bytes are resident, and own has those of them that no file backs, which the kernel cannot reclaim.
+	bytes, own, count, reads int
 }
 
 func (u usage) mib() float64 { return float64(u.bytes) / (1 << 20) }
+
+func (u usage) ownMiB() float64 { return float64(u.own) / (1 << 20) }
 
 // usage reads /proc, so it needs Linux.
 func (r running) usage() usage {
@@ -109,6 +112,10 @@ func (r running) usage() usage {
 			u.cpu += time.Duration(must(strconv.Atoi(ticks))) * 10 * time.Millisecond
 		}
 		u.bytes, u.count = u.bytes+must(strconv.Atoi(fields[21]))*os.Getpagesize(), u.count+1
+		var size, resident, shared int
+		pages, _ := os.ReadFile("/proc/" + pids[0] + "/statm") // it may have ended
+		_, _ = fmt.Sscan(string(pages), &size, &resident, &shared)
+		u.own += (resident - shared) * os.Getpagesize()
 		for _, file := range must(filepath.Glob("/proc/" + pids[0] + "/task/*/children")) {
 			children, _ := os.ReadFile(file) // the thread may have ended
 			pids = append(pids, strings.Fields(string(children))...)
@@ -122,7 +129,7 @@ func (r running) watch(reads int) (taken usage) {
 	for start := r.usage(); taken.reads < reads; {
 		time.Sleep(250 * time.Millisecond)
 		now := r.usage()
-		taken = usage{now.cpu - start.cpu, max(taken.bytes, now.bytes), max(taken.count, now.count), now.reads - start.reads}
+		taken = usage{now.cpu - start.cpu, max(taken.bytes, now.bytes), max(taken.own, now.own), max(taken.count, now.count), now.reads - start.reads}
 	}
 	return taken
 }

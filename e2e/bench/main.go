@@ -28,7 +28,7 @@ func main() {
 	for _, section := range []struct {
 		name string
 		run  func()
-	}{{"upjet", besideUpjet}, {"stock", besideStock}, {"aws", allOfAWS}, {"scale", scale}, {"cold", coldBuilds}, {"reconciles", reconciles}, {"provider", providerBuilds}} {
+	}{{"upjet", besideUpjet}, {"stock", besideStock}, {"aws", allOfAWS}, {"scale", scale}, {"cold", coldBuilds}, {"awsprovider", awsProvider}, {"reconciles", reconciles}, {"provider", providerBuilds}} {
 		if len(os.Args) == 1 || slices.Contains(os.Args[1:], section.name) {
 			fmt.Println(section.name)
 			section.run()
