@@ -2,6 +2,7 @@ version: "2"
 run:
   # Tests lint the code that they generate while this repository is being linted.
   allow-parallel-runners: true
+  build-tags: [crossplane]
 linters:
   default: standard
   enable:

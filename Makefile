@@ -3,7 +3,7 @@ MODULES := . e2e e2e/example e2e/bench
 # go.mod ignores the provider's runtime, so no pattern finds it. It is built with the requirements of e2e.
 RUNTIME := $(addprefix ../internal/runtime/provider,/ /internal/plan /internal/plugin)
 
-.PHONY: build generate test quick corpus fuzz bench benchmarks lint
+.PHONY: build generate test quick corpus crossplane fuzz bench benchmarks lint
 
 build: ## Build bin/kindgen.
 	go build -o bin/ .
@@ -21,6 +21,9 @@ quick: ## Run the tests of the root module.
 corpus: ## Generate, compile and install everything in ../shared/corpus.
 	cd e2e && KINDGEN_TEST_CORPUS=all go test -vet=off -count=1 -timeout 3h -run '^Test(Corpus|CorpusConverts|OpenStack|SuggestionsOnTheCorpus|CrossplaneOnRealProviders|EachOperatorAlone|ReadmeOnCloudflare)$$' -v .
 
+crossplane: ## Have the real Crossplane install a package.
+	cd e2e && go test -vet=off -count=1 -timeout 2h -tags crossplane -run '^TestCrossplaneInstallsThePackage$$' -v .
+
 fuzz: ## Fuzz each of our parsers for a while.
 	go test ./config -run '^$$' -fuzz FuzzTypeExpression -fuzztime 30s
 	go test ./internal/fieldpath -run '^$$' -fuzz FuzzParse -fuzztime 30s
@@ -33,7 +36,7 @@ benchmarks: ## Run the Go benchmarks.
 
 # golangci-lint analyses every dependency again for each go.mod, so it runs once, on a workspace of all the modules.
 lint: ## Type-check and lint every module.
-	set -e; for m in $(MODULES); do (cd $$m && go build ./... && go vet ./...); done
+	set -e; for m in $(MODULES); do (cd $$m && go build ./... && go vet -tags crossplane ./...); done
 	cd e2e && go vet $(RUNTIME)
 	set -e; work=$$(mktemp -d); trap 'rm -r "$$work"' EXIT; export GOWORK=$$work/go.work; \
 		go work init $(abspath $(MODULES)); $(GOLANGCI_LINT) run $(patsubst %,./%/...,$(MODULES)) $(RUNTIME:.%=%)

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -18,7 +19,7 @@ const (
 	oddConfig = `my api/${{ a }} $HOME "b".hcl`
 )
 
-const workflowFile = ".github/workflows/regenerate.yml"
+const workflowFile, releaseFile = ".github/workflows/regenerate.yml", ".github/workflows/release.yml"
 
 // workflow is what the tests read of a GitHub workflow.
 type workflow struct {
@@ -31,16 +32,28 @@ type workflowJob struct {
 	Permissions map[string]string
 	Defaults    struct{ Run map[string]string }
 	Steps       []struct {
-		Uses, Run string
-		With      struct {
+		Name, Uses, Run string
+		With            struct {
 			GoVersionFile      string `json:"go-version-file"`
 			PersistCredentials *bool  `json:"persist-credentials"`
 		}
 	}
 }
 
-func readWorkflow(p Project) (w workflow) {
-	Must(p.T, yaml.Unmarshal([]byte(p.Read(workflowFile)), &w))
+// script returns what the step of a name runs.
+func (j workflowJob) script(name string) string {
+	for _, step := range j.Steps {
+		if step.Name == name {
+			return step.Run
+		}
+	}
+	return "echo 'there is no such step'; exit 1"
+}
+
+func readWorkflow(p Project) workflow { return readWorkflowFile(p, workflowFile) }
+
+func readWorkflowFile(p Project, name string) (w workflow) {
+	Must(p.T, yaml.Unmarshal([]byte(p.Read(name)), &w))
 	return w
 }
 
@@ -52,6 +65,27 @@ func TestWorkflowPassesActionlint(t *testing.T) {
 	repo.Commit()
 	run(repo, binary(t), "init", "--config", path.Join("!"+oddModule, oddConfig), "--schema", checkout(t, "example").Path("schema.json"))
 	run(repo, "actionlint", workflowFile)
+}
+
+func TestReleaseWorkflowBuildsWithoutAWriteToken(t *testing.T) {
+	t.Parallel()
+	need(t, "actionlint")
+	repo := Project{T: t, Dir: t.TempDir()}
+	repo.Commit()
+	const config = `${{ a }} $HOME "b".hcl`
+	run(repo, binary(t), "init", "--crossplane", "--config", path.Join(oddModule, config), "--schema", checkout(t, "example").Path("schema.json"))
+	run(repo, "actionlint", releaseFile)
+	w := readWorkflowFile(repo, releaseFile)
+	build, push := w.Jobs["build"], w.Jobs["push"]
+	if got := fmt.Sprint(w.Permissions != nil, w.Permissions, build.Permissions, push.Permissions, push.Needs); got != "true map[] map[contents:read] map[packages:write]build" {
+		t.Errorf("the permissions are %s", got)
+	}
+	if first, second, _ := strings.Cut(repo.Read(releaseFile), "\n  push:\n    needs"); strings.Contains(first, "github.token") || strings.Contains(second, "checkout") {
+		t.Error("the repository's code runs where there is a token")
+	}
+	// make crossplane runs the scripts with the real programs.
+	Contains(t, runAsUser(repo.Sub(build.Defaults.Run["working-directory"]), `go() { ls go.mod; printf '[%s]' "$@"; }; `+build.script("Build"), "ARCHITECTURE=arm64", "RUNNER_TEMP=a b"),
+		"[package][--config]["+config+"][--platform][linux/arm64][--out][a b/packages/arm64.xpkg]")
 }
 
 func TestWorkflowRegeneratesWithoutAWriteToken(t *testing.T) {

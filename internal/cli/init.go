@@ -23,7 +23,7 @@ func newInit(o *options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "init", Short: "Start a repository from a schema, a provider's name or CRDs", Args: cobra.NoArgs,
 		Long: "Writes gen.hcl, generate.go, and go.mod if there is none. At the root of the git repository it writes\n" +
-			"renovate.json and a workflow. It overwrites nothing.",
+			"renovate.json and a workflow, and with --crossplane another for releases. It overwrites nothing.",
 		Example: `  kindgen init --provider hashicorp/tls@4.3.0 --domain tls.example.com
   kindgen init --schema schema.json --module example.com/provider-acme
   kindgen init --crds ./crds

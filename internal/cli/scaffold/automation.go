@@ -9,7 +9,7 @@ import (
 	"github.com/kindgen/kindgen/internal/gofile"
 )
 
-// automation is what the templates of renovate.json and the workflow take. Each string is quoted for its place.
+// automation is what the templates of renovate.json and the workflows take. Each string is quoted for its place.
 type automation struct {
 	ConfigPattern, ConfigFilter, GoModFilter string
 	GoMod, ConfigArgument                    string
@@ -17,7 +17,7 @@ type automation struct {
 	WorkingDirectory string
 }
 
-// addAutomation adds Renovate's config and the workflow. Renovate and GitHub read them only at the repository's root.
+// addAutomation adds Renovate's config and the workflows. Renovate and GitHub read them only at the repository's root.
 func (repo *Repository) addAutomation() error {
 	config, goMod := repo.configInRepository(), path.Join(repo.module, "go.mod")
 	a := automation{
@@ -32,7 +32,13 @@ func (repo *Repository) addAutomation() error {
 	repo.Files = append(repo.Files, renovate, workflow)
 	repo.Needs[renovate.Path] = a.ConfigPattern + " in terraform.managerFilePatterns"
 	repo.Needs[workflow.Path] = fmt.Sprintf("%s among its paths, and kindgen diff --config %s", a.ConfigFilter, a.ConfigArgument)
-	return errors.Join(renovateErr, workflowErr)
+	if !repo.crossplane {
+		return errors.Join(renovateErr, workflowErr)
+	}
+	release, releaseErr := gofile.Execute(".github/workflows/release.yml", "", "release.yml", a)
+	repo.Files = append(repo.Files, release)
+	repo.Needs[release.Path] = "kindgen package --config " + a.ConfigArgument + ", and a push of what that writes"
+	return errors.Join(renovateErr, workflowErr, releaseErr)
 }
 
 // renovateConfig returns the path of the config that Renovate reads in a repository, or of a new one. Renovate takes

@@ -50,7 +50,7 @@ func New(ctx context.Context, r Request) (*Repository, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.Crossplane && !repo.configDirBuilds() {
+	if repo.crossplane = r.Crossplane; r.Crossplane && !repo.configDirBuilds() {
 		return nil, fmt.Errorf("the provider's command goes below the config's folder, and the go command builds no package below %q. "+
 			"Name a folder of letters, digits and dashes with --config", path.Dir(repo.config))
 	}
@@ -71,7 +71,7 @@ func New(ctx context.Context, r Request) (*Repository, error) {
 	if err := errors.Join(repo.addGenerateGo(), repo.addAutomation()); err != nil {
 		return nil, err
 	}
-	if repo.crossplane = r.Crossplane; r.Crossplane {
+	if r.Crossplane {
 		imports, err := provider.Imports(repo.besideConfig("cmd/provider"), header.New(repo.config, "").Go)
 		if err != nil {
 			return nil, err

@@ -36,6 +36,20 @@ func Imports(command, header string) (model.File, error) {
 	return gofile.Execute(command+"/zz_generated.main.go", header, "provider.imports.go", 0)
 }
 
+// identity is what a provider is called, and the path of its module.
+type identity struct{ Name, Module string }
+
+func identityOf(s *settings.Settings) identity {
+	return identity{"provider-" + words.Lower(path.Base(s.Providers[0].Name.Value), "-"), s.Module.Path}
+}
+
+// MetadataJob returns the job that renders the metadata of the provider's package.
+func MetadataJob(s *settings.Settings, header string) jobs.Job {
+	return func() (model.File, error) {
+		return gofile.Execute(s.Output.Package+"/crossplane.yaml", header, "crossplane.yaml", identityOf(s))
+	}
+}
+
 // CommandJobs returns the jobs that render the provider's command and its package.
 func CommandJobs(packages []*model.Package, s *settings.Settings, top header.Header) (all []jobs.Job) {
 	kinds := managedKinds(packages...)
@@ -44,13 +58,11 @@ func CommandJobs(packages []*model.Package, s *settings.Settings, top header.Hea
 	}
 	configs := slices.DeleteFunc(model.Kinds(packages), func(k *model.KindVersion) bool { return !k.Terraform.IsSettings() || k.IsNamespaced() })
 	data := struct {
-		Name, Module, APIs, Runtime string
-		Kinds, Configs              []*model.KindVersion
-		Hooks                       Hooks
-	}{
-		"provider-" + words.Lower(path.Base(s.Providers[0].Name.Value), "-"),
-		s.Module.Path, s.Module.Import(s.Output.APIs), runtimeImport(s), kinds, configs, FindHooks(s),
-	}
+		identity
+		APIs, Runtime  string
+		Kinds, Configs []*model.KindVersion
+		Hooks          Hooks
+	}{identityOf(s), s.Module.Import(s.Output.APIs), runtimeImport(s), kinds, configs, FindHooks(s)}
 	add := func(file, header, template string) {
 		all = append(all, func() (model.File, error) { return gofile.Execute(file, header, template, data) })
 	}
@@ -59,7 +71,7 @@ func CommandJobs(packages []*model.Package, s *settings.Settings, top header.Hea
 	})
 	add(s.Output.Command+"/zz_generated.kinds.go", top.Go, "provider.kinds.go")
 	add(s.Output.APIs+"/internal/terraform/zz_generated.conditions.go", top.Go, "conditions.go")
-	add(s.Output.Package+"/crossplane.yaml", top.YAML, "crossplane.yaml")
+	all = append(all, MetadataJob(s, top.YAML))
 	if data.Hooks.New {
 		add(s.Output.Command+"/configure.go", "", "configure.go")
 	}

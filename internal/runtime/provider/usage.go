@@ -135,7 +135,10 @@ func (s *server) endUsage(ctx context.Context, group string, key client.ObjectKe
 	}
 	// In this order, a usage that is left half way is one that usageSweeper sees.
 	if !meta.WasDeleted(usage) {
-		err = s.kube.Delete(ctx, usage.DeepCopy())
+		// Crossplane does not let a provider delete its own kinds. The garbage collector then does, as the owner is gone.
+		if err = s.kube.Delete(ctx, usage.DeepCopy()); kerrors.IsForbidden(err) {
+			err = nil
+		}
 	}
 	if err == nil {
 		err = s.kube.Patch(ctx, usage, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`)))

@@ -24,7 +24,11 @@ const oldestVersion = "1.11"
 
 // program is tofu or terraform, at work in a temporary folder. It is run directly, since terraform-exec refuses to pass
 // on TF_CLI_ARGS_init and several other variables.
-type program struct{ name, dir string }
+type program struct {
+	name, dir string
+	// platform is the one that it installs plugins for, such as linux_amd64.
+	platform string
+}
 
 // runDump has tofu, or else terraform, install the pinned provider in a temporary folder and print its schema.
 func runDump(ctx context.Context, pin *settings.Pin) ([]byte, error) {
@@ -34,20 +38,17 @@ func runDump(ctx context.Context, pin *settings.Pin) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	p, err := findProgram(ctx, dir)
+	p, err := findProgram(ctx, dir, "dump it")
 	if err != nil {
 		return nil, err
 	}
-	// The source and the version hold no character that needs more than quotes.
-	config := fmt.Sprintf("terraform {\n  required_providers {\n    pinned = { source = %q, version = %q }\n  }\n}\n", pin.Source, pin.Version)
-	if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(config), 0o600); err != nil {
+	if err := p.require(pin.Source, pin.Version); err != nil {
 		return nil, err
 	}
 	failed := func(what string, err error) error {
 		return fmt.Errorf("%s could not %s %s %s:\n\n%w", p.name, what, pin.Source, pin.Version, err)
 	}
-	// These flags win over those in TF_CLI_ARGS_init, which may be meant for a folder with a backend and a lock file.
-	if _, err := p.run(ctx, "init", "-no-color", "-input=false", "-backend=false", "-lockfile="); err != nil {
+	if err := p.install(ctx); err != nil {
 		return nil, failed("install", err)
 	}
 	schema, err := p.run(ctx, "providers", "schema", "-json", "-no-color")
@@ -57,12 +58,26 @@ func runDump(ctx context.Context, pin *settings.Pin) ([]byte, error) {
 	return schema, nil
 }
 
-// findProgram returns the first of tofu and terraform that is on the PATH and whose dump loses nothing.
-func findProgram(ctx context.Context, dir string) (program, error) {
+// require writes a config that requires a provider.
+func (p program) require(source, version string) error {
+	// The source and the version hold no character that needs more than quotes.
+	config := fmt.Sprintf("terraform {\n  required_providers {\n    pinned = { source = %q, version = %q }\n  }\n}\n", source, version)
+	return os.WriteFile(filepath.Join(p.dir, "main.tf"), []byte(config), 0o600)
+}
+
+func (p program) install(ctx context.Context) error {
+	// These flags win over those in TF_CLI_ARGS_init, which may be meant for a folder with a backend and a lock file.
+	_, err := p.run(ctx, "init", "-no-color", "-input=false", "-backend=false", "-lockfile=")
+	return err
+}
+
+// findProgram returns the first of tofu and terraform that is on the PATH and whose dump loses nothing. An error says
+// that none can do a task, such as "dump it".
+func findProgram(ctx context.Context, dir, task string) (program, error) {
 	var problems []string
 	for _, name := range []string{"tofu", "terraform"} {
-		p := program{name, dir}
-		switch version, err := p.version(ctx); {
+		p := program{name: name, dir: dir}
+		switch version, err := p.identify(ctx); {
 		case ctx.Err() != nil:
 			return p, fmt.Errorf("the run was stopped: %w", ctx.Err())
 		case errors.Is(err, exec.ErrNotFound):
@@ -75,14 +90,14 @@ func findProgram(ctx context.Context, dir string) (program, error) {
 		}
 	}
 	if problems == nil {
-		return program{}, fmt.Errorf("neither tofu nor terraform is on the PATH to dump it. Install version %s or later of one, and run kindgen again", oldestVersion)
+		return program{}, fmt.Errorf("neither tofu nor terraform is on the PATH to %s. Install version %s or later of one, and run kindgen again", task, oldestVersion)
 	}
-	return program{}, fmt.Errorf("no program on the PATH can dump it:\n\n%s\n\nInstall version %s or later of tofu or terraform, and run kindgen again",
-		strings.Join(problems, "\n"), oldestVersion)
+	return program{}, fmt.Errorf("no program on the PATH can %s:\n\n%s\n\nInstall version %s or later of tofu or terraform, and run kindgen again",
+		task, strings.Join(problems, "\n"), oldestVersion)
 }
 
-// version returns the program's version, such as "1.11.5".
-func (p program) version(ctx context.Context) (string, error) {
+// identify sets the program's platform, and returns its version, such as "1.11.5".
+func (p *program) identify(ctx context.Context) (string, error) {
 	out, err := p.run(ctx, "version", "-json")
 	if err != nil {
 		return "", err
@@ -91,6 +106,7 @@ func (p program) version(ctx context.Context) (string, error) {
 	if json.Unmarshal(out, &reported) != nil || !semver.IsValid("v"+reported.Version) {
 		return "", fmt.Errorf("it prints %q", firstLine(out))
 	}
+	p.platform = reported.Platform
 	return reported.Version, nil
 }
 

@@ -1,0 +1,164 @@
+//go:build crossplane
+
+package e2e
+
+import (
+	"fmt"
+	"io"
+	"log"
+	"net/http/httptest"
+	"os"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/google/go-containerregistry/pkg/name"
+	"github.com/google/go-containerregistry/pkg/registry"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	. "github.com/kindgen/kindgen/internal/testkit"
+)
+
+const (
+	crossplaneModule, crossplaneVersion = "github.com/crossplane/crossplane", "v2.4.0"
+	crossplaneNamespace                 = "crossplane-system"
+	// builtVariable leads the test, once it is in a network of its own, to the folder with all that was built.
+	builtVariable = "KINDGEN_TEST_BUILT"
+)
+
+// Crossplane listens on every interface. So the test builds what it needs, and then runs itself again where there is only
+// loopback, which also shows that the package needs no network.
+func TestCrossplaneInstallsThePackage(t *testing.T) {
+	needPods(t)
+	if dir := os.Getenv(builtVariable); dir != "" {
+		installWithCrossplane(t, Project{T: t, Dir: dir})
+		return
+	}
+	need(t, "ip", "tofu")
+	built := stableFolder(t)
+	releases, repo, core := built.Sub("releases"), built.Sub("repo"), built.Sub("core")
+	for _, architecture := range []string{"amd64", "arm64"} {
+		releaseAcme(releases, architecture, "./providers/framework")
+	}
+	plugins := serveAcme(t, releases)
+	Must(t, os.Mkdir(repo.Dir, 0o700))
+	built.Write("digest", printedDigest.FindString(packageAcme(repo, plugins)))
+
+	// The release workflow's scripts build the package again for each processor, and install the CLI.
+	jobs := readWorkflowFile(repo, releaseFile).Jobs
+	for _, architecture := range []string{"amd64", "arm64"} {
+		out := runAsUser(repo, jobs["build"].script("Build"), plugins, "ARCHITECTURE="+architecture, "RUNNER_TEMP="+built.Dir)
+		built.Write("digest-"+architecture, printedDigest.FindString(out))
+	}
+	runAsUser(built, jobs["push"].script("Install the Crossplane CLI"), "GOBIN="+built.Path("bin"))
+
+	core.Write("go.mod", fmt.Sprintf("module core\ngo 1.26.0\nrequire %[1]s/v2 %[2]s\nreplace %[1]s/apis/v2 => %[1]s/apis/v2 %[2]s\n", crossplaneModule, crossplaneVersion))
+	runAsUser(core, fmt.Sprintf(`go build -mod=mod -ldflags='-X %[1]s/v2/internal/version.version=%[2]s' %[1]s/v2/cmd/crossplane
+		ln -s "$(go list -m -f '{{.Dir}}' %[1]s/v2)/cluster/crds" .`, crossplaneModule, crossplaneVersion))
+
+	t.Log(run(checkout(t, "."), builtVariable+"="+built.Dir, "unshare", "--net", "sh", "-ec", `ip link set lo up; exec "$0" "$@"`, os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$"))
+}
+
+func installWithCrossplane(t *testing.T, built Project) {
+	images := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
+	t.Cleanup(images.Close)
+	host, repo := images.Listener.Addr().String(), built.Sub("repo")
+	t.Setenv("PATH", built.Path("bin")+":"+os.Getenv("PATH"))
+
+	single := host + "/team/single:v0.1.0"
+	runAsUser(repo, docScript(t, "docs/package.md", "package-push"), "IMAGE="+single)
+	runAsUser(built, readWorkflowFile(repo, releaseFile).Jobs["push"].script("Push"),
+		"RUNNER_TEMP="+built.Dir, "REGISTRY="+host, "GITHUB_REPOSITORY=Team/Provider-Acme", "GITHUB_REF_NAME=v0.1.0")
+	released := host + "/team/provider-acme:v0.1.0"
+	for _, pushed := range []struct{ image, architecture, digest string }{
+		{single, runtime.GOARCH, "digest"}, {released, runtime.GOARCH, "digest"}, {released, "amd64", "digest-amd64"}, {released, "arm64", "digest-arm64"},
+	} {
+		if digest, err := pull(t, pushed.image, pushed.architecture).Digest(); err != nil || digest.String() != built.Read(pushed.digest) {
+			t.Errorf("%v has the digest %s: %v", pushed, digest, err)
+		}
+	}
+
+	c := newCluster(t, repo)
+	startCrossplane(c, built.Sub("core"))
+	c.files.Write("runtime.yaml", docBlock(t, "docs/package.md", "package-runtime", "yaml"))
+	c.kubectl("apply", "-f", c.files.Path("runtime.yaml"))
+	install := background(t, userShell(repo, docScript(t, "docs/package.md", "package-install"), "IMAGE="+released), c.files.Path("install.log"))
+	pod := actAsKubelet(c)
+	<-install.ended
+	Contains(t, strings.Join(strings.Fields(c.files.Read("install.log")), " "), "condition met", "my-provider True True "+released)
+	t.Log(c.files.Read("install.log"), c.kubectl("get", "managedresourcedefinitions"))
+	c.kubectl("wait", "crd", "--all", "--for=condition=Established")
+	reconcileAcme(c, pod, "127.0.0.1:8080")
+}
+
+func pull(t *testing.T, image, architecture string) v1.Image {
+	t.Helper()
+	reference, err := name.ParseReference(image)
+	Must(t, err)
+	pulled, err := remote.Image(reference, remote.WithPlatform(v1.Platform{OS: "linux", Architecture: architecture}))
+	Must(t, err)
+	return pulled
+}
+
+// startCrossplane runs Crossplane's core and its RBAC manager as its Helm chart does, but with no webhooks.
+func startCrossplane(c *cluster, core Project) {
+	c.kubectl("create", "namespace", crossplaneNamespace)
+	c.kubectl("create", "serviceaccount", "--namespace", crossplaneNamespace, "crossplane")
+	crossplane := func(args ...string) []string {
+		return append([]string{
+			"ENABLE_WEBHOOKS=false", "TLS_CA_SECRET_NAME=crossplane-root-ca", "TLS_SERVER_SECRET_NAME=crossplane-tls-server", "TLS_CLIENT_SECRET_NAME=crossplane-tls-client",
+			"TLS_CLIENT_CERTS_DIR=" + c.files.Path("tls"), "XPKG_CACHE_DIR=" + c.T.TempDir(), "./crossplane",
+		}, args...)
+	}
+	run(core, crossplane("core", "init", "--cr-ds-path=crds/", "--activation=*")...)
+	var secret corev1.Secret
+	Must(c.T, c.kube.Get(c.T.Context(), client.ObjectKey{Namespace: crossplaneNamespace, Name: "crossplane-tls-client"}, &secret))
+	for key, value := range secret.Data {
+		c.files.Write("tls/"+key, string(value))
+	}
+	c.collectGarbage()
+	background(c.T, command(core, crossplane("core", "start", "--metrics-port=9080")...), c.files.Path("core.log"))
+	// The RBAC manager always takes the port 8080, which the provider will need.
+	rbac := background(c.T, command(core, crossplane("rbac", "start")...), c.files.Path("core.log"))
+	c.provider = rbac
+	c.T.Cleanup(func() {
+		if c.T.Failed() {
+			c.T.Log(c.files.Read("core.log"))
+		}
+	})
+}
+
+// actAsKubelet waits for Crossplane to ask for the provider's pod and to give it permissions, runs it, and says so.
+func actAsKubelet(c *cluster) pod {
+	t := c.T.(*testing.T)
+	var deployments appsv1.DeploymentList
+	eventually(t, func() string {
+		Must(t, c.kube.List(t.Context(), &deployments))
+		if len(deployments.Items) == 0 || *deployments.Items[0].Spec.Replicas == 0 {
+			return c.kubectl("get", "providers.pkg,providerrevisions", "-o", "yaml")
+		}
+		return ""
+	})
+	deployment := &deployments.Items[0]
+	spec := deployment.Spec.Template.Spec
+	for _, request := range []string{"update netnetworks.acme.example.com", "watch customresourcedefinitions"} {
+		eventually(t, func() string {
+			out, _ := userShell(c.files, "kubectl auth can-i -A --as system:serviceaccount:"+crossplaneNamespace+":"+spec.ServiceAccountName+" "+request).Output()
+			return lacking(string(out), "yes")
+		})
+	}
+	container := spec.Containers[0]
+	pod := unpack(t, pull(t, container.Image, runtime.GOARCH))
+	if user := fmt.Sprint(*spec.SecurityContext.RunAsUser, ":", *spec.SecurityContext.RunAsGroup); user != pod.config.User || container.Command != nil {
+		t.Fatalf("Crossplane runs %q as %s", container.Command, user)
+	}
+	// This stops the RBAC manager, whose work is done.
+	pod.start(c, crossplaneNamespace, spec.ServiceAccountName, container.Args...)
+	c.kubectl("patch", "deployment", "--namespace", crossplaneNamespace, deployment.Name, "--subresource=status", "--type=merge",
+		"--patch", `{"status": {"conditions": [{"type": "Available", "status": "True"}]}}`)
+	return pod
+}
