@@ -12,7 +12,10 @@ var disk = Resource("acme_disk", Attr("size", "number", "required"), Block("list
 func TestUsage(t *testing.T) {
 	t.Parallel()
 	p := New(t, Provider(), Schema(disk))
-	for _, args := range [][]string{{"--nope"}, {"generat"}, {"generate", "extra"}, {"version", "--strict"}, {"--config"}, {"diff"}, {"diff", "--base=HEAD", "--format=xml"}} {
+	for _, args := range [][]string{
+		{"--nope"}, {"generat"}, {"generate", "extra"}, {"version", "--strict"}, {"--config"}, {"diff"}, {"diff", "--base=HEAD", "--format=xml"},
+		{"package"}, {"package", "--out=x", "--platform=amd64"}, {"package", "--out=x", "--platform=linux/386"},
+	} {
 		if r := p.Run(args...); r.Code != 2 || !strings.Contains(r.Stderr, "Usage:") || p.Has("apis") {
 			t.Errorf("%q: exit %d\n%s", args, r.Code, r.Stderr)
 		}

@@ -141,3 +141,28 @@ func TestAnotherVersionIsAnotherEntry(t *testing.T) {
 	fixture.Equal(t, "the versions", crd.Spec.Versions, want)
 	fixture.Contains(t, string(files["client/clientset/versioned/clientset.go"]), "LbV1alpha1()", "LbV1()")
 }
+
+func TestAPackageHoldsOnlyTheProvidersOwnCRDs(t *testing.T) {
+	t.Parallel()
+	path := newConfig(t)
+	dir := filepath.Dir(path)
+	fixture.Files{"gen.hcl": strings.Replace(fixture.Read(t, dir)["gen.hcl"], `examples = "examples"`, `generators = ["deepcopy"]`, 1)}.Write(t, dir)
+	s := load(path)
+	api, _ := build(t, s, pipeline.Options{})
+	text, crds, err := pipeline.PackageManifests(t.Context(), s, api.Packages)
+	fixture.Must(t, err)
+	var names []string
+	for _, document := range strings.Split(string(text), "\n---\n") {
+		var object apiextensionsv1.CustomResourceDefinition
+		if fixture.Must(t, yaml.Unmarshal([]byte(document), &object)); object.Kind != "" {
+			names = append(names, object.Kind+" "+object.Name)
+		}
+	}
+	slices.Sort(names)
+	const crd = "CustomResourceDefinition "
+	fixture.Equal(t, "the objects", names, []string{
+		crd + "clusterproviderconfigs.acme.example.com", crd + "clusterproviderconfigusages.acme.example.com", crd + "pools.lb.acme.example.com",
+		crd + "providerconfigs.acme.example.com", crd + "providerconfigusages.acme.example.com", crd + "zones.dns.acme.example.com", "Provider provider-acme",
+	})
+	fixture.Equal(t, "the number of CRDs", crds, 6)
+}
