@@ -166,6 +166,14 @@ func families() []family {
 			},
 			branches: presence, values: objectsOver(map[string][]any{"a": {"x"}, "b": {"x", nil}, "c": {"x", "z"}}),
 		},
+		{
+			choices: [][]string{
+				{"type: object"}, member("a", text, text+", default: x", text+", enum: [x]", text+", enum: [x, z], default: z"), member("b", text, text+", nullable: true"),
+				sometimes("required: [a]"),
+				rule("self.a != 'z' || has(self.b)", "self.a == 'x'", "!has(self.a) || self.a != 'z'", "self.a == 'x' ? self.b == 'x' : !has(self.b)", "self.b != 'z'"),
+			},
+			branches: presence, values: objectsOver(map[string][]any{"a": {"x", "z", "w"}, "b": {"x", "z", "w", nil}}),
+		},
 	}
 }
 

@@ -88,6 +88,11 @@ func TestDiffOfSchemaKeywords(t *testing.T) {
 		{withRule("{rule: self.a < 'x'«| || has(self.b)»}", "a: "+text+", b: "+text), " widened"},
 		{withRule("{rule: self.a < self.b}", "a: {type: string, default: «a|z»}, b: "+text), " narrowed! .a default"},
 		{withRule("{rule: has(self.b)}", "a: {type: string, default: «a|z»}, b: "+text), ".a default"},
+		{withRule("{rule: self.a == 'x'«| || self.a == 'y'»}", "a: "+text), " widened"},
+		{withRule("«|{rule: self.a != 'y' || has(self.b)}»", "a: {type: string, default: x, enum: [x«|, 'y'»]}, b: "+text), ".a widened"},
+		{withRule("«|{rule: self.a != 'y' || has(self.b)}»", "a: {type: string, default: x, enum: [x, 'y']}, b: "+text), " narrowed!"},
+		// Without the default, the rule is an error for a manifest that has neither field.
+		{withRule("«|{rule: self.a != 'y' || has(self.b)}»", "a: {type: string, enum: [x]}, b: "+text), " narrowed!"},
 
 		// These are too large to be tried value by value.
 		{withRule(join(rules)+", {rule: 'has(self.c) || has(self.a0)«| || has(self.b1)»'}", join(members)+", c: "+text), " widened"},

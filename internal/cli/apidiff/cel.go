@@ -89,7 +89,7 @@ func provided(defined, f formula) outcome {
 	return outcome{allOf(defined, f), allOf(defined, not(f)), defined}
 }
 
-// ruleReader reads the logic of a rule and its tests for presence. Whatever else the rule says is opaque.
+// ruleReader reads the logic of a rule, its tests for presence, and those for a fixed string. Whatever else it says is opaque.
 type ruleReader struct {
 	place  *place
 	source *ast.SourceInfo
@@ -130,11 +130,17 @@ func (r ruleReader) outcome(e ast.Expr) outcome {
 	return provided(opaque("no error in "+source), opaque(source))
 }
 
-// comparison reads a comparison of two tests, or of a count of tests with a number.
+// comparison reads a comparison of two tests, of a count of tests with a number, or of a field with a string.
 func (r ruleReader) comparison(operator string, left, right ast.Expr) (o outcome, ok bool) {
 	n, isNumber := right.AsLiteral().(types.Int)
+	s, isString := right.AsLiteral().(types.String)
 	tests := summedTests(left)
 	switch {
+	case isString && operator == operators.Equals:
+		return r.equality(left, string(s))
+	case isString && operator == operators.NotEquals:
+		o, ok = r.equality(left, string(s))
+		return o.opposite(), ok
 	case isNumber && tests != nil && operator == operators.NotEquals:
 		return r.counted(tests, int(n), int(n)).opposite(), true
 	case isNumber && tests != nil:
@@ -206,36 +212,57 @@ func listedTests(e ast.Expr) []ast.Expr {
 	return call.Target().AsList().Elements()
 }
 
+// follow reads an expression that leads from a variable through properties, and returns the place at its end, or nil.
+func (r ruleReader) follow(e ast.Expr) (variable string, path []string, end *place) {
+	for ; e.Kind() == ast.SelectKind; e = e.AsSelect().Operand() {
+		path = slices.Insert(path, 0, e.AsSelect().FieldName())
+	}
+	end = r.place
+	for i, escaped := range path {
+		for name := range end.schema.Properties {
+			if celsyntax.Escape(name) == escaped {
+				path[i] = name
+			}
+		}
+		if _, listed := end.schema.Properties[path[i]]; !listed || path[i] == "metadata" && end.isResource() {
+			return "", nil, nil
+		}
+		end = end.member(path[i])
+	}
+	return e.AsIdent(), path, end
+}
+
 // presence reads the argument of has(), if it leads from self or oldSelf through properties.
 func (r ruleReader) presence(args []ast.Expr) (o outcome, ok bool) {
 	if len(args) != 1 {
 		return o, false
 	}
-	var path []string
-	e := args[0]
-	for ; e.Kind() == ast.SelectKind; e = e.AsSelect().Operand() {
-		path = slices.Insert(path, 0, e.AsSelect().FieldName())
-	}
-	if len(path) == 0 || e.AsIdent() != "self" && e.AsIdent() != "oldSelf" {
+	variable, path, _ := r.follow(args[0])
+	if len(path) == 0 || variable != "self" && variable != "oldSelf" {
 		return o, false
 	}
-	p := r.place
-	for i, escaped := range path {
-		for name := range p.schema.Properties {
-			if celsyntax.Escape(name) == escaped {
-				path[i] = name
-			}
-		}
-		if _, listed := p.schema.Properties[path[i]]; !listed || path[i] == "metadata" && p.isResource() {
-			return o, false
-		}
-		p = p.member(path[i])
-	}
 	holder := path[:len(path)-1]
-	if e.AsIdent() == "oldSelf" {
+	if variable == "oldSelf" {
 		return provided(r.place.had(holder), r.place.had(path)), true
 	}
 	return provided(r.place.holds(holder), r.place.holds(path)), true
+}
+
+// equality reads e == s, if e leads from self to a string. With a format, that may have another type in CEL.
+func (r ruleReader) equality(e ast.Expr, s string) (o outcome, ok bool) {
+	variable, path, end := r.follow(e)
+	if variable != "self" || end.schema.Type != "string" || end.schema.Format != "" {
+		return o, false
+	}
+	return provided(r.place.holds(path), r.place.equals(path, s)), true
+}
+
+// equals returns the formula that the value has this string at a path, given that it has the path.
+func (p *place) equals(path []string, s string) formula {
+	if len(path) == 0 {
+		return allOf(stringType, &among{map[string]any{text(s): s}})
+	}
+	return allOf(objectType, p.ifPresent(path[0], func(m *place) formula { return m.equals(path[1:], s) }))
 }
 
 // holds returns the formula that the value has a path. To CEL, a field that is null is absent.
