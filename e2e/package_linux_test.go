@@ -23,7 +23,10 @@ var printedDigest = regexp.MustCompile(`(?m)^sha256:[0-9a-f]{64}$`)
 
 // packageAcme follows the docs in an empty folder, as far as provider.xpkg. It returns what that printed.
 func packageAcme(p Project, registry string) string {
-	return runAsUser(p, docScript(p.T.(*testing.T), "docs/package.md", "package-build"), "PROVIDER=example.com/acme/acme@1.0.0", registry)
+	// acme's ids are beyond what a float64 holds.
+	const hint = `printf 'resource "acme_net_network" {\n  field "id" { type = int }\n}\n' >>gen.hcl; `
+	script := strings.Replace(docScript(p.T.(*testing.T), "docs/package.md", "package-build"), "go generate", hint+"go generate", 1)
+	return runAsUser(p, script, "PROVIDER=example.com/acme/acme@1.0.0", registry)
 }
 
 func readImage(t *testing.T, file string) v1.Image {

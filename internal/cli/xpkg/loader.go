@@ -107,12 +107,13 @@ func (l loading) places(e *executable, at, name string) (all []string) {
 			all = append(all, text)
 		}
 	}
-	if !strings.HasPrefix(path.Base(l.program.loader), "ld-musl-") {
+	switch {
+	case !strings.HasPrefix(path.Base(l.program.loader), "ld-musl-"):
 		triplet := processors[l.architecture].triplet
 		inFolders("/lib/"+triplet, "/usr/lib/"+triplet, "/lib64", "/usr/lib64", "/lib", "/usr/lib")
-	} else if l.muslPath == nil {
+	case l.muslPath == nil:
 		inFolders("/lib", "/usr/local/lib", "/usr/lib")
-	} else {
+	default:
 		inFolders(strings.FieldsFunc(string(l.muslPath), func(r rune) bool { return r == ':' || r == '\n' })...)
 	}
 	return all

@@ -22,6 +22,8 @@ type Secrets = func(namespace, name string) (map[string][]byte, error)
 type Kind struct {
 	// Type is the resource's type, Provider its provider's local name, and Source that provider's address.
 	Type, Provider, Source string
+	// Data says that it is a data source.
+	Data bool
 	// Tables starts with that of the resource itself.
 	Tables []Table
 
@@ -56,7 +58,7 @@ var resourceName = regexp.MustCompile(`^[\pL_][\pL\p{Nd}_-]*$`)
 // metaArguments mean something to Terraform itself. A resource's own arguments of these names go in a block called _.
 var metaArguments = []string{"connection", "count", "depends_on", "for_each", "lifecycle", "locals", "provider", "provisioner"}
 
-// File returns a .tf.json file that declares the parameters as a resource with this name.
+// File returns a .tf.json file that declares the parameters as a resource or data source with this name.
 func File[P any](k *Kind, name string, parameters *P, namespace string, get Secrets) ([]byte, error) {
 	if !resourceName.MatchString(name) {
 		return nil, fmt.Errorf("%q cannot name a Terraform resource: use letters, digits, dashes and underscores, and start with a letter or an underscore", name)
@@ -70,9 +72,13 @@ func File[P any](k *Kind, name string, parameters *P, namespace string, get Secr
 	if _, _, version := k.Requirement(); version != "" {
 		requirement["version"] = version
 	}
+	block := "resource"
+	if k.Data {
+		block = "data"
+	}
 	return encode(object{
 		"terraform": object{"required_providers": object{k.Provider: requirement}},
-		"resource":  object{k.Type: object{name: body}},
+		block:       object{k.Type: object{name: body}},
 	}, "  ")
 }
 
