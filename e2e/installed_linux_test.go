@@ -57,7 +57,7 @@ func TestCrossplaneInstallsThePackage(t *testing.T) {
 	runAsUser(built, jobs["push"].script("Install the Crossplane CLI"), "GOBIN="+built.Path("bin"))
 
 	core.Write("go.mod", fmt.Sprintf("module core\ngo 1.26.0\nrequire %[1]s/v2 %[2]s\nreplace %[1]s/apis/v2 => %[1]s/apis/v2 %[2]s\n", crossplaneModule, crossplaneVersion))
-	runAsUser(core, fmt.Sprintf(`go build -mod=mod -ldflags='-X %[1]s/v2/internal/version.version=%[2]s' %[1]s/v2/cmd/crossplane
+	runAsUser(core, fmt.Sprintf(`go build -mod=mod -ldflags='-X %[1]s-runtime/v2/pkg/version.version=%[2]s' %[1]s/v2/cmd/crossplane
 		ln -s "$(go list -m -f '{{.Dir}}' %[1]s/v2)/cluster/crds" .`, crossplaneModule, crossplaneVersion))
 
 	t.Log(run(checkout(t, "."), builtVariable+"="+built.Dir, "unshare", "--net", "sh", "-ec", `ip link set lo up; exec "$0" "$@"`, os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$"))
@@ -114,7 +114,13 @@ func startCrossplane(c *cluster, core Project) {
 			"TLS_CLIENT_CERTS_DIR=" + c.files.Path("tls"), "XPKG_CACHE_DIR=" + c.T.TempDir(), "./crossplane",
 		}, args...)
 	}
-	run(core, crossplane("core", "init", "--cr-ds-path=crds/", "--activation=*")...)
+	// It fails if its CRDs are not served at once, and a kubelet then starts it again.
+	eventually(c.T, func() string {
+		if out, err := command(core, crossplane("core", "init", "--cr-ds-path=crds/", "--activation=*")...).CombinedOutput(); err != nil {
+			return string(out)
+		}
+		return ""
+	})
 	var secret corev1.Secret
 	Must(c.T, c.kube.Get(c.T.Context(), client.ObjectKey{Namespace: crossplaneNamespace, Name: "crossplane-tls-client"}, &secret))
 	for key, value := range secret.Data {
