@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
@@ -115,6 +116,10 @@ func testDynamicPlugin(t *testing.T, p Project) {
 	run(checkout(t, "."), "CGO_ENABLED=1", "go", "build", "-o", files.Path("plugin"), "./providers/framework")
 	script := "kindgen package --plugin " + files.Path("plugin")
 	Contains(t, refusesToPackage(p, script), "is linked dynamically", "libc.so", "--base")
+
+	// patchelf has rewritten this one.
+	tls := filepath.Join(mirror(t), "registry.terraform.io/hashicorp/tls/4.3.0/linux_"+runtime.GOARCH, "terraform-provider-tls_v4.3.0")
+	Contains(t, refusesToPackage(p, "kindgen package --plugin "+tls), "is linked dynamically", "It needs /lib", "/ld-linux")
 
 	base := func(without string) string {
 		run(files, "sh", "-ec", `ldd plugin | grep -o '/[^ ]*' | grep -v "$0" | tar --create --dereference --file layer.tar --files-from -`, without)

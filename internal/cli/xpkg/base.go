@@ -115,7 +115,10 @@ func (b *base) add(header *tar.Header, content io.Reader) (err error) {
 	case strings.Contains(path.Base(name), ".so"):
 		var text []byte
 		text, err = io.ReadAll(content)
-		e.library, _ = readExecutable(bytes.NewReader(text)) // other files have such names too
+		// Other files have such names too.
+		if library, err := readExecutable(bytes.NewReader(text)); err == nil {
+			e.library = library
+		}
 	}
 	b.entries[name] = e
 	return err

@@ -1,9 +1,7 @@
 package xpkg
 
 import (
-	"bytes"
 	"debug/elf"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -41,48 +39,16 @@ type executable struct {
 	versions []string
 }
 
-func readExecutable(r io.ReaderAt) (*executable, error) {
-	f, err := elf.NewFile(r)
-	if err != nil {
-		return nil, err
-	}
-	e := &executable{architecture: strings.TrimPrefix(f.Machine.String(), "EM_"), needs: map[string][]string{}}
+func architectureOf(header elf.Header64) string {
+	machine, system := elf.Machine(header.Machine), elf.OSABI(header.Ident[elf.EI_OSABI])
+	architecture := strings.TrimPrefix(machine.String(), "EM_")
 	for name, p := range processors {
-		if f.Class == elf.ELFCLASS64 && f.Machine == p.machine && f.Data == p.order {
-			e.architecture = name
+		if elf.Class(header.Ident[elf.EI_CLASS]) == elf.ELFCLASS64 && machine == p.machine && elf.Data(header.Ident[elf.EI_DATA]) == p.order {
+			architecture = name
 		}
 	}
-	if f.OSABI != elf.ELFOSABI_NONE && f.OSABI != elf.ELFOSABI_LINUX {
-		e.architecture = strings.TrimPrefix(f.OSABI.String(), "ELFOSABI_") + " on " + e.architecture
+	if system != elf.ELFOSABI_NONE && system != elf.ELFOSABI_LINUX {
+		return strings.TrimPrefix(system.String(), "ELFOSABI_") + " on " + architecture
 	}
-	for _, segment := range f.Progs {
-		if segment.Type == elf.PT_INTERP {
-			name, err := io.ReadAll(segment.Open())
-			if err != nil {
-				return nil, err
-			}
-			e.loader = string(bytes.TrimRight(name, "\x00"))
-		}
-	}
-	if e.libraries, err = f.ImportedLibraries(); err != nil {
-		return nil, err
-	}
-	// The rest fail only for a file that has no such table, since the same section was just read.
-	for _, tag := range []elf.DynTag{elf.DT_RUNPATH, elf.DT_RPATH} {
-		lists, _ := f.DynString(tag)
-		e.folders = append(e.folders, strings.Split(strings.Join(lists, ":"), ":")...)
-	}
-	defined, _ := f.DynamicVersions()
-	for _, version := range defined {
-		e.versions = append(e.versions, version.Name)
-	}
-	needed, _ := f.DynamicVersionNeeds()
-	for _, library := range needed {
-		for _, version := range library.Needs {
-			if version.Flags&elf.VER_FLG_WEAK == 0 {
-				e.needs[library.Name] = append(e.needs[library.Name], version.Dep)
-			}
-		}
-	}
-	return e, nil
+	return architecture
 }

@@ -29,7 +29,7 @@ func (b *base) runs(program file) error {
 	case e.loader == "":
 		return nil
 	case b.name == "":
-		return fmt.Errorf("is linked dynamically, and the image has no system below it. It needs %s. Name an image that has those with --base, or take a plugin that was built with CGO_ENABLED=0",
+		return fmt.Errorf("is linked dynamically, and the image has no system below it. It needs %s. Name an image that has those with --base, or take a plugin that is linked statically",
 			strings.Join(append([]string{e.loader}, e.libraries...), ", "))
 	}
 	loader := b.library(e.loader)

@@ -167,12 +167,12 @@ func TestRefusals(t *testing.T) {
 		return string(text)
 	}
 	dir := fixture.Folder(t, fixture.Files{
-		"script": "#!/bin/sh\n", "half": string(program[:len(program)/2]), "freebsd": patched(7, 9), "riscv": patched(18, 243), "a/LICENSE": "", "b/LICENSE": "",
+		"script": "#!/bin/sh\n", "part": string(program[:len(program)/4]), "freebsd": patched(7, 9), "riscv": patched(18, 243), "a/LICENSE": "", "b/LICENSE": "",
 	})
 	linux := v1.ConfigFile{OS: "linux", Architecture: good.Architecture}
 	for want, change := range map[string]func(*xpkg.Request, *xpkg.Plugin){
 		"script is not a whole program for Linux": func(_ *xpkg.Request, p *xpkg.Plugin) { p.File = dir + "/script" },
-		"half is not a whole program for Linux":   func(_ *xpkg.Request, p *xpkg.Plugin) { p.File = dir + "/half" },
+		"part is not a whole program for Linux":   func(_ *xpkg.Request, p *xpkg.Plugin) { p.File = dir + "/part" },
 		"is built for FREEBSD on":                 func(_ *xpkg.Request, p *xpkg.Plugin) { p.File = dir + "/freebsd" },
 		"is built for RISCV":                      func(_ *xpkg.Request, p *xpkg.Plugin) { p.File = dir + "/riscv" },
 		"is not a plain file":                     func(_ *xpkg.Request, p *xpkg.Plugin) { p.File = dir },
