@@ -171,3 +171,17 @@ func readPipe(name string, opened func()) ([]byte, error) {
 	opened()
 	return io.ReadAll(pipe)
 }
+
+func TestAProviderIsAddedToASchemaFile(t *testing.T) {
+	t.Setenv("TF_CLI_CONFIG_FILE", installFrom(t, mirror(t)))
+	p := undumped(t, "registry.terraform.io/hashicorp/tls", "4.3.0")
+	p.Generate()
+	pin := `required_providers {` + "\n" + `local = { source = "registry.terraform.io/hashicorp/local", version = "2.9.0" }`
+	p.Write("gen.hcl", strings.Replace(p.Read("gen.hcl"), "required_providers {", pin, 1)+provider("local", "schema.json", "local"))
+	if r := p.Run("check"); r.Code != 3 || !strings.Contains(r.Stderr, "does not have hashicorp/local yet") {
+		t.Errorf("check: %+v", r)
+	}
+	p.Generate()
+	Contains(t, p.Read("schema.json"), `"tls_private_key"`, `"local_file"`)
+	Contains(t, p.Read("config/crd/bases/local.example.com_files.yaml"), "filename:")
+}

@@ -106,15 +106,19 @@ func describeJSON(text []byte, err error) error {
 	}
 }
 
+// addressesOf returns the addresses that are, or end in, name.
+func (d *dump) addressesOf(name string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(d.Providers)), func(address string) bool {
+		return !strings.HasSuffix(strings.ToLower("/"+address), strings.ToLower("/"+name))
+	})
+}
+
 // provider returns the provider whose address is, or ends in, name, or else what to say after the file's name.
 func (d *dump) provider(name string) (*providerDump, string) {
-	var found, labels []string
-	addresses := slices.Sorted(maps.Keys(d.Providers))
+	var labels []string
+	found, addresses := d.addressesOf(name), slices.Sorted(maps.Keys(d.Providers))
 	for _, address := range addresses {
 		labels = append(labels, address[strings.LastIndex(address, "/")+1:])
-		if strings.HasSuffix(strings.ToLower("/"+address), strings.ToLower("/"+name)) {
-			found = append(found, address)
-		}
 	}
 	switch len(found) {
 	case 0:

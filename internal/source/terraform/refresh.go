@@ -101,7 +101,14 @@ func staleness(p *settings.Provider, recorded, want model.SchemaOrigin) string {
 	if _, err := os.Stat(p.Schema.Abs); errors.Is(err, fs.ErrNotExist) {
 		return p.Schema.Name + " does not exist"
 	}
-	if recorded == want || recorded == (model.SchemaOrigin{}) {
+	switch recorded {
+	case want:
+		return ""
+	case model.SchemaOrigin{}:
+		// A file that cannot be read is reported when its resources are, and not overwritten.
+		if d, err := readDump(p.Schema.Abs, nil); err == nil && len(d.addressesOf(p.Name.Value)) == 0 {
+			return fmt.Sprintf("%s does not have %s yet", p.Schema.Name, want.Source)
+		}
 		return ""
 	}
 	return fmt.Sprintf("%s came from %s %s, not %s %s", p.Schema.Name, recorded.Source, recorded.Version, want.Source, want.Version)
