@@ -37,6 +37,9 @@ const newerLabHints = `
 resource "data.lab_thing" {
   field "thing_id" { reference = { resource = "lab_thing" } }
 }
+resource "lab_saf?" {
+  field "zone" { type = any }
+}
 resource "lab_vault" {
   field "peer_id*" { reference = [{ resource = "lab_thing" }, { resource = "lab_safe" }, { resource = "data.lab_thing", attribute = "note" }] }
 }

@@ -122,6 +122,7 @@ exit 3`)
 	if out := l.plan(t, strings.Replace(first[0], "stringData", "stringDate", 1)); !strings.Contains(out, "Secret default/input: error") || strings.Contains(out, "first-password") {
 		t.Errorf("a Secret with a typing mistake gives:\n%s", out)
 	}
+	Contains(t, l.plan(t, labManifest("Thing", "n", "forProvider: {name: x}")), "needs quotes", "exit 1")
 	Contains(t, l.plan(t, "a: [\n"), "manifests.yaml: document 1", "exit 1")
 	Contains(t, l.plan(t, ""), "no object of this provider's kinds", "exit 1")
 

@@ -70,6 +70,12 @@ func testImport(t *testing.T, l lab) {
 	unread := l.object(t, "Legacy", "unread").create(named("unread") + "spec: {forProvider: {patient: false}}")
 	unread.reconciled().edit("patient: true").says("a change to spec.forProvider.patient needs").expect(0, 0, 0)
 
+	// A hint has made the zone JSON text, and a change to it would need a new resource.
+	l.cloud.Write("spaced.json", `{"id":"spaced","name":"spaced","size":1,"zone":"{ \"b\": 1, \"a\": [] }"}`)
+	spaced := l.object(t, "Safe", "spaced").create(named("spaced") + "spec: {forProvider: {name: spaced, zone: {a: [], b: 1}}}").ready().reconciled()
+	spaced.edit("note: mine").holds(`"note":"mine"`, `{ \"b\": 1, \"a\": [] }`).reconciled().expect(0, 1, 0)
+	spaced.edit("zone: {b: 2}").says("a change to spec.forProvider.zone needs")
+
 	// With every policy, and with an SDKv2 resource whose defaults and blocks would be reset.
 	l.cloud.Write("full.json", strings.ReplaceAll(existing, "theirs", "full"))
 	full := l.object(t, "Thing", "full")

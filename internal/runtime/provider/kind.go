@@ -81,6 +81,7 @@ type converter interface {
 	ConnectionDetails(values map[string]any) map[string][]byte
 	Restore(values map[string]any, details map[string][]byte)
 	Describe(names []string) (exists, observed, secret bool)
+	JSONTexts() []string
 	SpecPath(steps []string) string
 }
 

@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	ctrlmanager "sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
@@ -117,6 +118,8 @@ func newManager(p Program, f *flags) (ctrl.Manager, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Each new object draws the same warning, about the name of Crossplane's finalizer.
+	config.WarningHandlerWithContext = ctrllog.NewKubeAPIWarningLogger(ctrllog.KubeAPIWarningLoggerOptions{Deduplicate: true})
 	var leaseNamespace string
 	if _, err := rest.InClusterConfig(); err != nil && f.leaderElection {
 		// In a pod it is the pod's.

@@ -136,7 +136,9 @@ func (s *server) applyAll(ctx context.Context, cluster *overlay, manifests []*un
 			manifest.SetNamespace(namespace)
 		}
 		o := outcome{title: kind.Kind + " " + toolscache.MetaObjectToName(manifest).String(), err: err}
-		if key := kind.Group + " " + o.title; seen[key] {
+		if key := kind.Group + " " + o.title; manifest.GetName() == "" {
+			o.err = errors.New("metadata.name is missing, or is not a string; in YAML, a name such as n or 1 needs quotes")
+		} else if seen[key] {
 			o.err = errors.New("the manifests have it twice")
 		} else {
 			seen[key] = true

@@ -36,7 +36,10 @@ func (all sources) add(k Kind, c converter, f *flags) *source {
 			address: cmp.Or(f.otherSource, address), version: cmp.Or(f.otherVersion, version),
 		}
 	}
-	all[name].Resources[k.Resource] = func(schema *plan.Field) { mark(schema, nil, c) }
+	all[name].Resources[k.Resource] = func(schema *plan.Field) {
+		schema.JSONTexts = c.JSONTexts()
+		mark(schema, nil, c)
+	}
 	return all[name]
 }
 

@@ -3,6 +3,7 @@ package terraform
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // The methods here are for the provider, which passes values straight to a plugin. Those values are as in terraform
@@ -71,6 +72,24 @@ func (k *Kind) Describe(names []string) (exists, observed, secret bool) {
 
 func (s *step) hides() bool {
 	return s != nil && (s.next.hides() || s.table != nil && slices.ContainsFunc(s.table.rows, func(r row) bool { return r.Hidden || r.step.hides() }))
+}
+
+// JSONTexts returns the fields whose values Terraform holds as JSON text. Each is Terraform's names, with dots between.
+func (k *Kind) JSONTexts() []string { return k.steps().jsonTexts("") }
+
+func (s *step) jsonTexts(path string) (all []string) {
+	switch {
+	case s == nil:
+	case s.op == JSONText:
+		return []string{strings.TrimPrefix(path, ".")}
+	case s.table == nil:
+		return s.next.jsonTexts(path)
+	default:
+		for _, r := range s.table.rows {
+			all = append(all, r.step.jsonTexts(path+"."+r.Name)...)
+		}
+	}
+	return all
 }
 
 // SpecPath spells a path as it is in spec.forProvider, as far as that has it. The steps are Terraform's names, keys and indexes.

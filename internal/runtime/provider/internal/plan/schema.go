@@ -34,6 +34,8 @@ type Field struct {
 	Block, Required, Optional, Computed, Sensitive, WriteOnly bool
 	// Hidden says that an object's status does not hold it.
 	Hidden bool
+	// JSONTexts is for a whole resource. It has the fields that are JSON text here and values in spec, by their names and dots.
+	JSONTexts []string
 
 	item cty.Type
 	// These are about the members at any depth.

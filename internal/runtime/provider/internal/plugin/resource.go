@@ -179,7 +179,7 @@ func (r Resource) Import(ctx context.Context, id string) (State, error) {
 // Plan returns what it takes to bring a resource in line with a config. A null prior state plans a create, and a null
 // config a delete.
 func (r Resource) Plan(ctx context.Context, prior State, config cty.Value) (Change, error) {
-	change := Change{Prior: prior, Config: r.Complete(config)}
+	change := Change{Prior: prior, Config: r.Complete(r.Respell(config, prior.Value))}
 	if config.IsNull() && !r.lease.process.plansDestroy {
 		change.Planned = prior.With(r.Null())
 		return change, nil
