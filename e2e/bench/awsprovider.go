@@ -100,5 +100,7 @@ func awsMemory(f folder) {
 	began, running := time.Now(), provider.watch(1000)
 	fmt.Printf("  the first 300 reconciles peak at %.0f MiB, of which %.0f are not from the programs' files\n", starting.mib(), starting.ownMiB())
 	fmt.Printf("  the next 1,000, in %.0f s, at %.0f and %.0f MiB\n", time.Since(began).Seconds(), running.mib(), running.ownMiB())
-	verdict(max(starting.mib(), running.mib()) < 500, "ten kinds take %.0f MiB with the plugin, under 500", max(starting.mib(), running.mib()))
+	resident, own := max(starting.mib(), running.mib()), max(starting.ownMiB(), running.ownMiB())
+	verdict(own < 500, "ten kinds take %.0f MiB of their own with the plugin, under 500", own)
+	verdict(resident < 500, "and %.0f MiB with the pages of files that the kernel could take back, under 500", resident)
 }

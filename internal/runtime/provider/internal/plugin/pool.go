@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -158,7 +159,10 @@ func (p *Pool) configure(started *process, settings map[string]any) error {
 		if err != nil {
 			return err
 		}
-		p.described.CompareAndSwap(nil, described)
+		if p.described.CompareAndSwap(nil, described) {
+			// Reading a large schema leaves more garbage than the provider has otherwise, and the heap would stay that size.
+			debug.FreeOSMemory()
+		}
 	}
 	started.description = p.described.Load()
 	value, err := started.settings.Decode(settings)
