@@ -177,3 +177,9 @@ func (c *cluster) keepsSecret(kinds, secret string) {
 		c.T.Errorf("%q can be seen", secret)
 	}
 }
+
+// collectGarbage runs the part of kube-controller-manager that deletes what has lost its owner, and any more of its controllers.
+func (c *cluster) collectGarbage(more ...string) {
+	background(c.T, command(c.files, "kube-controller-manager", "--kubeconfig", c.files.Path("kubeconfig"), "--secure-port=0", "--leader-elect=false",
+		"--controllers="+strings.Join(append(more, "garbage-collector-controller"), ",")), c.files.Path("manager.log"))
+}

@@ -65,9 +65,3 @@ func (p pod) start(c *cluster, namespace, account string, args ...string) {
 		[]string{strings.TrimSpace(run(p.root, "sh", "-c", "command -v chroot")), "--userspec=" + p.config.User, p.root.Dir}, p.config.Entrypoint, args,
 	)...), c.files.Path("log"))
 }
-
-// collectGarbage runs the part of kube-controller-manager that deletes what has lost its owner.
-func (c *cluster) collectGarbage() {
-	background(c.T, command(c.files, "kube-controller-manager", "--kubeconfig", c.files.Path("kubeconfig"), "--secure-port=0", "--leader-elect=false",
-		"--controllers=garbage-collector-controller"), c.files.Path("manager.log"))
-}

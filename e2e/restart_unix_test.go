@@ -250,8 +250,7 @@ func TestAWholeNamespaceIsDeleted(t *testing.T) {
 	t.Parallel()
 	need(t, "kube-controller-manager")
 	l := newLab(t)
-	background(t, command(l.Project, "kube-controller-manager", "--kubeconfig", l.files.Path("kubeconfig"), "--secure-port=0", "--leader-elect=false",
-		"--controllers=namespace-controller,garbage-collector-controller"), l.files.Path("manager.log"))
+	l.collectGarbage("namespace-controller")
 	l.restart("")
 	namespace := l.handle(t, "v1", "Namespace", "team").create("spec: {}")
 	l.secretNamed(t, "input").in("team").create("stringData: {password: first-password, pin: first-pin}")

@@ -115,13 +115,13 @@ func (d *dump) addressesOf(name string) []string {
 
 // provider returns the provider whose address is, or ends in, name, or else what to say after the file's name.
 func (d *dump) provider(name string) (*providerDump, string) {
-	var labels []string
-	found, addresses := d.addressesOf(name), slices.Sorted(maps.Keys(d.Providers))
-	for _, address := range addresses {
-		labels = append(labels, address[strings.LastIndex(address, "/")+1:])
-	}
-	switch len(found) {
+	switch found := d.addressesOf(name); len(found) {
 	case 0:
+		var labels []string
+		addresses := slices.Sorted(maps.Keys(d.Providers))
+		for _, address := range addresses {
+			labels = append(labels, address[strings.LastIndex(address, "/")+1:])
+		}
 		return nil, fmt.Sprintf("has no provider %q; the label is the last part of one of its addresses, %q.%s", name, addresses, diag.DidYouMean(name, slices.Values(labels)))
 	case 1:
 		p := cmp.Or(d.Providers[found[0]], &providerDump{})
