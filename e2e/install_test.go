@@ -32,7 +32,7 @@ func TestInstallsAsTheReadmeSays(t *testing.T) {
 		t.Run(kindgen, func(t *testing.T) {
 			p, home := stableFolder(t), t.TempDir()
 			p.Write("schema.json", checkout(t, "example").Read("schema.json"))
-			script := "go mod init example.com/outside\n" + install +
+			script := "go mod init example.com/outside\nflags=$GOFLAGS; export '" + usersGoFlags() + "'\n" + install + "GOFLAGS=$flags\n" +
 				"commands=$(" + kindgen + " init --schema schema.json | sed '1,/^Next/d')\neval \"$commands\"\n"
 			out := runAsUser(p, script, "KINDGEN="+repo.Dir, "GOBIN="+home, "PATH="+home+string(filepath.ListSeparator)+os.Getenv("PATH"),
 				"GIT_CONFIG_GLOBAL="+filepath.Join(home, "gitconfig"))

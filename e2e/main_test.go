@@ -9,9 +9,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"runtime/debug"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 
@@ -68,8 +70,16 @@ func ownServer(t testing.TB) *server.Server {
 	return s
 }
 
+// usersGoFlags returns GOFLAGS less its compiler flags, for a build of kindgen. With -trimpath, init could not find the
+// clone that it was built from. go tool ignores such flags too, so the two share Go's build cache.
+func usersGoFlags() string {
+	return "GOFLAGS=" + strings.Join(regexp.MustCompile(`-(mod|buildvcs)\S*`).FindAllString(goFlags(), -1), " ")
+}
+
 var buildBinary = sync.OnceValue(func() error {
-	if out, err := exec.Command("go", "-C", "..", "build", "-ldflags=-w", "-o", binDir+string(filepath.Separator), ".").CombinedOutput(); err != nil {
+	cmd := exec.Command("go", "-C", "..", "build", "-ldflags=-w", "-o", binDir+string(filepath.Separator), ".")
+	cmd.Env = append(cmd.Environ(), usersGoFlags())
+	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, out)
 	}
 	return os.Chmod(binDir, 0o755)

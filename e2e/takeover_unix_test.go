@@ -95,7 +95,7 @@ func TestTakingOverFromUpjet(t *testing.T) {
 	built := l.Project
 	setenv(t, "TF_CLI_CONFIG_FILE", installFrom(t, built.Path("mirror")))
 	run(root, "sh", "-c", `git archive "$0" | tar -xC "$1"`, upjetRelease, old.Dir)
-	run(old, "go", "build", "-o", "kindgen", ".")
+	run(old, usersGoFlags(), "go", "build", "-o", "kindgen", ".")
 	l.Project = stableFolder(t)
 	runAsUser(l.Project, old.Path("kindgen")+" init --provider example.com/lab/lab@1.0.0 --crossplane --module example.com/provider-lab")
 	l.Write("gen.hcl", provider("lab", "schema.json", "lab")+labHints)
