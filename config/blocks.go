@@ -28,7 +28,8 @@ func label(block *hcl.Block) model.Given[string] {
 
 func (d *decoder) provider(block *hcl.Block) {
 	before := len(d.All)
-	b := d.open(block.Body, []string{"schema", "domain", "include", "exclude", "data_sources", "api_version", "scope", "groups", "go_provider", "sdk_facts"})
+	b := d.open(block.Body, []string{"schema", "domain", "include", "exclude", "data_sources", "api_version", "scope", "groups", "go_provider", "sdk_facts"},
+		hcl.BlockHeaderSchema{Type: "docs"})
 	for _, need := range [][2]string{{"schema", "schema.json"}, {"domain", "acme.example.com"}} {
 		if b.Attributes[need[0]] == nil {
 			d.Errorf(&block.DefRange, "Missing required argument", "A provider block needs %s. Write, for example, %[1]s = %q.", need[0], need[1])
@@ -43,6 +44,7 @@ func (d *decoder) provider(block *hcl.Block) {
 		Scope:            model.Scope(b.text("scope", validScope).Or(string(model.Namespaced))),
 		GroupByFirstWord: b.text("groups", oneOf("single", "first_word")).Or("") == "first_word",
 		Go:               d.goProvider(b, schema),
+		Docs:             d.docs(b),
 	}
 	for _, g := range b.globs("data_sources") {
 		g.Text = string(model.DataMode) + strings.TrimPrefix(g.Text, string(model.DataMode))

@@ -100,6 +100,7 @@ func (d *decoder) file(body hcl.Body) {
 		}
 	}
 	d.terraform(d.only(top, "terraform"))
+	d.checkDocs()
 	d.naming(d.only(top, "naming"))
 	d.output(d.only(top, "output"))
 

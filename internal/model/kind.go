@@ -55,6 +55,8 @@ type KindVersion struct {
 	// Managed is set if a Crossplane provider reconciles it.
 	Managed    *Managed
 	References []ResolvedReference
+	// Examples are Terraform configs that show its use.
+	Examples []*Example
 }
 
 // Package is one version of one API group, and the Go package for it.

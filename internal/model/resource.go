@@ -24,6 +24,9 @@ type Resource struct {
 	Managed *Managed
 	// HasFacts says that its fields may have Facts.
 	HasFacts bool
+	// Examples and Page are from its provider's docs. They are set only for a run that needs them.
+	Examples []*Example
+	Page     *Page
 	// NamesOnly says that its fields were not read, since only its names are needed.
 	NamesOnly bool
 	// Hints holds the places of the resource keys that applied, and Traces what became of the fields that hints name, by label.

@@ -68,11 +68,12 @@ func (t *TerraformType) Member(name string) *TerraformType {
 	return t.Members[i].TerraformType
 }
 
-// SchemaOrigins says what each schema was dumped from.
-type SchemaOrigins map[SchemaKey]SchemaOrigin
+// Provenances says where the files came from that kindgen saves in the repository: schemas, or docs.
+type Provenances map[SavedFile]Provenance
 
-// SchemaKey is the label of a provider block, and its schema file.
-type SchemaKey struct{ Provider, File string }
+// SavedFile is the label of a provider block, and one of its files.
+type SavedFile struct{ Provider, File string }
 
-// SchemaOrigin is a provider's source, with no registry host, and its version.
-type SchemaOrigin struct{ Source, Version string }
+// Provenance is for a schema the provider's source, with no registry host, and its version. For docs it is the repository
+// and the version, or the word folder and a digest of the pages.
+type Provenance struct{ Source, Version string }

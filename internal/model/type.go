@@ -4,6 +4,7 @@ package model
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 )
@@ -225,8 +226,11 @@ type Field struct {
 	Name        string
 	Type        *Type
 	Description string
-	Deprecated  bool
-	Required    bool
+	// Documented is what the provider's docs say of a field that its schema does not describe. Unlike a Description, it
+	// never makes two objects different Go types.
+	Documented string
+	Deprecated bool
+	Required   bool
 	// Settable fields are in spec, provided that every field above them is.
 	Settable bool
 	// Secret fields are not in status. On an object it only says that its members inherited it.
@@ -295,7 +299,12 @@ func (f *Field) IsObserved() bool {
 }
 
 // Doc returns the field's description, with a paragraph that says so if it is deprecated.
-func (f *Field) Doc() string { return withDeprecation(f.Description, f.Deprecated, "field") }
+func (f *Field) Doc() string {
+	if f.Documented == "" {
+		return withDeprecation(f.Description, f.Deprecated, "field")
+	}
+	return withDeprecation(strings.TrimSpace(f.Documented+"\n\n"+f.Description), f.Deprecated, "field")
+}
 
 func withDeprecation(text string, deprecated bool, what string) string {
 	if !deprecated {

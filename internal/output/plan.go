@@ -171,10 +171,13 @@ func (p *planner) write(f model.File, target string) {
 	p.Write, p.targets = append(p.Write, f), append(p.targets, target)
 }
 
-// records returns the files outside the output folders that a run may write: the lock, schemas and facts.
+// records returns the files outside the output folders that a run may write: the lock, schemas, facts and docs.
 func (p *planner) records() []string {
 	names := []string{p.s.LockPath()}
 	for _, provider := range p.s.Providers {
+		if d := provider.Docs; d != nil && (d.Git != nil || d.Folder != nil) {
+			names = append(names, d.File.Path)
+		}
 		switch {
 		case provider.Schema.Path == "":
 		case provider.Go != nil:

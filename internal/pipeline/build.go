@@ -16,13 +16,16 @@ import (
 	"github.com/kindgen/kindgen/internal/jobs"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/settings"
+	"github.com/kindgen/kindgen/internal/source/docs"
 	"github.com/kindgen/kindgen/internal/source/terraform"
 )
 
 // Options say how much a Build may do, and needs to.
 type Options struct {
-	// Frozen makes a schema that is out of date an error, where it would be dumped again.
+	// Frozen makes a schema or docs that are out of date an error, where they would be fetched again.
 	Frozen bool
+	// Clues gives each resource all that its provider's docs say of it.
+	Clues bool
 	// Wanted, if it is set, says which resources the caller will look into. Only they, and the others of their groups,
 	// which may want the same Go names, get their fields. Such an API must not be rendered.
 	Wanted func(resource string) bool
@@ -31,7 +34,7 @@ type Options struct {
 // API is what Build decides.
 type API struct {
 	Packages []*model.Package
-	// Records holds the files that the next run will read: the lock, and the schemas that were dumped again.
+	// Records holds the files that the next run will read: the lock, and the schemas and docs that were fetched again.
 	Records []model.File
 }
 
@@ -45,7 +48,9 @@ func Build(ctx context.Context, s *settings.Settings, o Options) (_ API, reporte
 	jobs.Stage(ctx, "Reading the sources")
 	old := lock.Read(s, diags)
 	schemas := terraform.Refresh(ctx, s, old.Schemas, o.Frozen, diags)
+	pages := docs.Refresh(ctx, s, old.Docs, o.Frozen, diags)
 	all := read(ctx, s, schemas, o.Wanted, diags)
+	all.document(ctx, s, pages, docs.Need{Examples: s.Output.Examples != "" && o.Wanted == nil, Clues: o.Clues}, diags)
 	all.refuseEmpty(old, diags)
 
 	resources := slices.Concat(all.resources, all.configs)
@@ -71,9 +76,9 @@ func Build(ctx context.Context, s *settings.Settings, o Options) (_ API, reporte
 	if layout.ResolveReferences(packages, diags); diags.All.HasErrors() {
 		return API{}, diags.All
 	}
-	next.Schemas = schemas.Origins
+	next.Schemas, next.Docs = schemas.Provenances, pages.Provenances
 	record := model.File{Path: s.LockPath(), Content: next.Bytes(header.New(s.Path, s.Output.Header).YAML)}
-	return API{packages, append(schemas.Files, record)}, diags.All
+	return API{packages, slices.Concat(schemas.Files, pages.Files, []model.File{record})}, diags.All
 }
 
 // largePackageFields is where compiling one package's apply configurations nears a minute and 2 GiB: the 15,000 of the

@@ -13,6 +13,7 @@ import (
 	"github.com/kindgen/kindgen/internal/pipeline/cache"
 	"github.com/kindgen/kindgen/internal/settings"
 	"github.com/kindgen/kindgen/internal/source/crd"
+	"github.com/kindgen/kindgen/internal/source/docs"
 	"github.com/kindgen/kindgen/internal/source/sdk"
 )
 
@@ -49,6 +50,16 @@ func inputsKey(s *settings.Settings, c *cache.Cache) (key cache.Key, ok bool) {
 	}
 	var inputs []settings.Input
 	for _, p := range s.Providers {
+		if p.Docs != nil {
+			inputs = append(inputs, p.Docs.File)
+		}
+		if p.Docs != nil && p.Docs.Folder != nil {
+			digest, err := docs.FolderDigest(p.Docs.Folder.Abs)
+			if err != nil {
+				return key, false
+			}
+			texts = append(texts, digest)
+		}
 		if inputs = append(inputs, p.Schema); p.Go != nil {
 			provider, err := sdk.Locate(s.Module, p.Go.Function.Value)
 			if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/settings"
 	"github.com/kindgen/kindgen/internal/source/crd"
+	"github.com/kindgen/kindgen/internal/source/docs"
 	"github.com/kindgen/kindgen/internal/source/terraform"
 )
 
@@ -95,6 +96,16 @@ func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed
 		all.known = nil
 	}
 	return all
+}
+
+// document adds what the providers' docs say to the resources that have their fields.
+func (all sources) document(ctx context.Context, s *settings.Settings, pages docs.Refreshed, need docs.Need, diags *diag.List) {
+	for _, block := range s.Providers {
+		own := slices.DeleteFunc(slices.Concat(all.resources, all.configs), func(r *model.Resource) bool { return r.Block != block.Name.Range || r.NamesOnly })
+		if err := pages.Apply(ctx, block, own, need); err != nil {
+			diags.Errorf(nil, "Stopped", "%v.", err)
+		}
+	}
 }
 
 // inWantedGroups returns the test for the resources whose fields a run needs. See Options.Wanted.

@@ -60,9 +60,13 @@ func (w writers) render(ctx context.Context, packages []*model.Package, c *cache
 	}); err != nil {
 		return nil, nil, err
 	}
-	files, err := jobs.Run(ctx, w.apiJobs(packages))
+	rest := &part{}
+	files, err := jobs.Run(ctx, w.apiJobs(packages, rest))
 	whole := &cache.Entry{Kinds: len(model.Kinds(packages))}
 	whole.Add(files)
+	for _, r := range rest.reports {
+		whole.Warnings = append(whole.Warnings, r.All...)
+	}
 	for _, p := range parts {
 		files = append(files, p.files...)
 		whole.Join(p.kept)
@@ -70,9 +74,15 @@ func (w writers) render(ctx context.Context, packages []*model.Package, c *cache
 	return files, whole, err
 }
 
-// apiJobs returns the jobs for the few files that are in no part.
-func (w writers) apiJobs(packages []*model.Package) []jobs.Job {
-	work := conversion.HelperJobs(packages, w.Output.APIs, w.top.Go)
+// apiJobs returns the jobs for the files that are in no part that the cache keeps. An example from a provider's docs is
+// one, since it may hold objects of any group.
+func (w writers) apiJobs(packages []*model.Package, rest *part) []jobs.Job {
+	work, kinds := conversion.HelperJobs(packages, w.Output.APIs, w.top.Go), examples.KindsOf(packages)
+	for _, k := range model.Kinds(packages) {
+		if k == k.Versions[0] && k.Examples != nil && w.Output.Examples != "" {
+			work = append(work, examples.Job(k, kinds, w.Output.Examples, w.top.YAML, cel.Refusal, &rest.newReport().List))
+		}
+	}
 	if w.Output.Has(settings.DeepCopy) {
 		work = append(work, types.SchemeJob(packages, w.Output.APIs, w.Module.Import(w.Output.APIs), w.top.Go))
 	}
@@ -97,8 +107,8 @@ func (w writers) make(ctx context.Context, packages []*model.Package, parts []*p
 				}
 			}
 			for _, k := range p.Kinds {
-				if k == k.Versions[0] && k.Observation != nil && out.Examples != "" {
-					work = append(work, examples.Job(k, out.Examples, w.top.YAML, cel.Refusal, &one.newReport().List))
+				if k == k.Versions[0] && k.Observation != nil && out.Examples != "" && k.Examples == nil {
+					work = append(work, examples.Job(k, nil, out.Examples, w.top.YAML, cel.Refusal, &one.newReport().List))
 				}
 			}
 			work = append(work, types.Jobs(described(p), out.Has(settings.DeepCopy), w.top.Go)...)

@@ -106,7 +106,15 @@ type Provider struct {
 	Scope            model.Scope
 	GroupByFirstWord bool
 	// Go is set if the schema comes from the provider's Go code.
-	Go *GoProvider
+	Go   *GoProvider
+	Docs *Docs
+}
+
+// Docs is a docs block. It has at most one of Git and Folder.
+type Docs struct {
+	// The Abs of Git is what git is given: a URL as it is written, or a folder's absolute path.
+	Git, Folder *Input
+	File        Input
 }
 
 // GoProvider is an SDKv2 provider in the user's go.mod.

@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -66,4 +67,16 @@ func describe(err error) error {
 // Line returns the number of the line that holds the byte at offset.
 func Line(text []byte, offset int64) int {
 	return 1 + bytes.Count(text[:min(offset, int64(len(text)))], []byte("\n"))
+}
+
+// Stored returns what a file of some name holds for a text: it is gzipped if the name ends in .gz.
+func Stored(name string, text []byte) []byte {
+	if !strings.HasSuffix(name, ".gz") {
+		return text
+	}
+	var zipped bytes.Buffer
+	w := gzip.NewWriter(&zipped)
+	_, _ = w.Write(text) // a buffer takes everything
+	_ = w.Close()
+	return zipped.Bytes()
 }

@@ -155,7 +155,9 @@ func (w *walker) field(f *model.Field, above inherited) (open, omit bool) {
 	}
 	w.decideSecret(f, m, above)
 	applyType(f, m)
-	f.Description = lastHint(m, func(r *fieldBlock) *model.Given[string] { return r.Description }, nil).Or(f.Description)
+	if given := lastHint(m, func(r *fieldBlock) *model.Given[string] { return r.Description }, nil); given != nil {
+		f.Description, f.Documented = given.Value, ""
+	}
 	f.GivenJSONName = lastHint(m, func(r *fieldBlock) *model.Given[string] { return r.JSONName }, nil)
 
 	needed := f.Required && above.inSpec

@@ -16,8 +16,9 @@ type use struct {
 }
 
 // MergeDeclarations replaces each of the kinds' Structs by one that fits every use of its Go type. Uses differ when
-// gen.lock keeps them one type after the source has changed one of them, or when rules fit at only some. The CRD has
-// what is true of each use; the declaration has all their members, and the markers that they have in common.
+// gen.lock keeps them one type after the source has changed one of them, when rules fit at only some, or when the
+// provider's docs describe them in other words. The CRD has what is true of each use; the declaration has all their
+// members, and the markers that they have in common.
 func MergeDeclarations(p *model.Package) {
 	uses, seen := map[string][]use{}, map[*model.Struct]bool{}
 	var visit func(s *model.Struct, path string)
@@ -48,6 +49,8 @@ func merge(uses []use) *model.Struct {
 		*model.Field
 		uses int
 		path string
+		// wordings holds the first use at which the docs say each thing of it.
+		wordings []wording
 	}
 	members := map[string]*member{}
 	for _, u := range uses {
@@ -57,12 +60,16 @@ func merge(uses []use) *model.Struct {
 				members[f.GoName] = &member{Field: new(*f), path: u.path}
 				merged.Fields = append(merged.Fields, members[f.GoName].Field)
 			}
-			members[f.GoName].uses++
-			keepCommon(members[f.GoName].Field, f)
+			m := members[f.GoName]
+			m.uses++
+			keepCommon(m.Field, f)
+			if f.Documented != "" && !slices.ContainsFunc(m.wordings, func(w wording) bool { return w.text == f.Documented }) {
+				m.wordings = append(m.wordings, wording{u.path, f.Documented})
+			}
 		}
 	}
 	for _, m := range members {
-		if m.uses < len(uses) {
+		if m.Documented = joinWordings(m.wordings); m.uses < len(uses) {
 			m.Required, m.Default = false, nil
 			m.Description = strings.TrimLeft(m.Description+"\n\n", "\n") +
 				"Only some uses of this type have this field, such as " + m.path + ". At the others a server drops it."
@@ -74,6 +81,20 @@ func merge(uses []use) *model.Struct {
 		return cmp.Or(rank[a.Companion]-rank[b.Companion], strings.Compare(a.Name, b.Name))
 	})
 	return merged
+}
+
+// wording is what the provider's docs say of a member at one use of its type.
+type wording struct{ path, text string }
+
+func joinWordings(all []wording) string {
+	if len(all) == 1 {
+		return all[0].text
+	}
+	var paragraphs []string
+	for _, w := range all {
+		paragraphs = append(paragraphs, "In "+w.path+": "+w.text)
+	}
+	return strings.Join(paragraphs, "\n\n")
 }
 
 // keepCommon takes from f what another use of its Go field does not have.

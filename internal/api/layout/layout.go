@@ -72,7 +72,7 @@ func conditions() *model.Field {
 func (b *builder) kind(k *model.KindVersion) {
 	r := k.Resource
 	k.Fields, k.Terraform, k.Managed, k.Status = r.Body, r.Terraform, r.Managed, true
-	k.ShortNames, k.Categories = r.ShortNames.Or(nil), r.Categories.Or(nil)
+	k.ShortNames, k.Categories, k.Examples = r.ShortNames.Or(nil), r.Categories.Or(nil), r.Examples
 	k.Annotations = map[string]string{ResourceAnnotation: r.Name}
 	spec := named(k.Name+"Spec", "is the desired state of "+k.Name+".")
 	status := named(k.Name+"Status", "is the observed state of "+k.Name+".")

@@ -1,4 +1,4 @@
-// Package lock reads and writes gen.lock, which records the names that have been given and where schemas came from.
+// Package lock reads and writes gen.lock, which records the names that have been given and where schemas and docs came from.
 package lock
 
 import (
@@ -19,7 +19,7 @@ const (
 
 // Lock is the content of a lock file.
 type Lock struct {
-	Schemas model.SchemaOrigins
+	Schemas, Docs model.Provenances
 	// Packages holds each group's folder.
 	Packages  map[string]Name
 	Resources map[ResourceKey]*Resource
@@ -27,7 +27,7 @@ type Lock struct {
 
 // New returns an empty Lock.
 func New() *Lock {
-	return &Lock{Schemas: model.SchemaOrigins{}, Packages: map[string]Name{}, Resources: map[ResourceKey]*Resource{}}
+	return &Lock{Schemas: model.Provenances{}, Docs: model.Provenances{}, Packages: map[string]Name{}, Resources: map[ResourceKey]*Resource{}}
 }
 
 // Keys returns the keys of the resources in a group, sorted.

@@ -25,7 +25,7 @@ var shapes = func() map[string][]*regexp.Regexp {
 		dashed   = regexp.MustCompile(`^\w[\w-]*$`)
 	)
 	return map[string][]*regexp.Regexp{
-		"schema": {text, text, text, text}, "package": {text, folder, text}, "resource": {text, text},
+		"schema": {text, text, text, text}, "docs": {text, text, text, text}, "package": {text, folder, text}, "resource": {text, text},
 		"kind": {typeName, text}, "plural": {dashed, text}, "type": {typeName, text, text}, "twin": {typeName},
 		"use": {text, typeName}, "name": {text, dashed, text}, "go_name": {text, goName, text}, "const": {text, goName},
 	}
@@ -105,7 +105,9 @@ func (p *parser) line(line string) error {
 
 	switch keyword {
 	case "schema":
-		p.Schemas[model.SchemaKey{Provider: w[0], File: w[1]}] = model.SchemaOrigin{Source: w[2], Version: w[3]}
+		p.Schemas[model.SavedFile{Provider: w[0], File: w[1]}] = model.Provenance{Source: w[2], Version: w[3]}
+	case "docs":
+		p.Docs[model.SavedFile{Provider: w[0], File: w[1]}] = model.Provenance{Source: w[2], Version: w[3]}
 	case "package":
 		p.Packages[w[0]] = Name{w[1], w[2]}
 	case "resource":

@@ -32,11 +32,8 @@ func (l *Lock) Bytes(header string) []byte {
 	w := &writer{}
 	w.WriteString(header)
 	w.line("", "format", strconv.Itoa(format))
-	for _, key := range slices.SortedFunc(maps.Keys(l.Schemas), func(a, b model.SchemaKey) int {
-		return cmp.Or(strings.Compare(a.Provider, b.Provider), strings.Compare(a.File, b.File))
-	}) {
-		w.line("\n", "schema", key.Provider, key.File, l.Schemas[key].Source, l.Schemas[key].Version)
-	}
+	w.provenances("schema", l.Schemas)
+	w.provenances("docs", l.Docs)
 	for _, group := range slices.Sorted(maps.Keys(l.Packages)) {
 		w.line("\n", "package", group, l.Packages[group].Name, l.Packages[group].Default)
 	}
@@ -61,6 +58,14 @@ func (l *Lock) Bytes(header string) []byte {
 		}
 	}
 	return w.Bytes()
+}
+
+func (w *writer) provenances(keyword string, all model.Provenances) {
+	for _, key := range slices.SortedFunc(maps.Keys(all), func(a, b model.SavedFile) int {
+		return cmp.Or(strings.Compare(a.Provider, b.Provider), strings.Compare(a.File, b.File))
+	}) {
+		w.line("\n", keyword, key.Provider, key.File, all[key].Source, all[key].Version)
+	}
 }
 
 // ObservationSuffix ends the name of a struct's counterpart in status, unless the lock says otherwise.

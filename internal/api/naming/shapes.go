@@ -118,3 +118,34 @@ func (sh *shapes) spell(k *key, f *model.Field) {
 		}
 	}
 }
+
+// wordings numbers structs of one shape, so that two have the same number when the provider's docs say the same of all
+// that is in them. Those that differ are still one Go type.
+type wordings struct {
+	numbers map[string]int
+	of      map[*model.Struct]int
+}
+
+func newWordings() wordings {
+	return wordings{map[string]int{"": 0}, map[*model.Struct]int{nil: 0}}
+}
+
+func (w wordings) number(s *model.Struct) int {
+	if n, ok := w.of[s]; ok {
+		return n
+	}
+	var k key
+	for _, f := range s.Fields {
+		if below := w.number(f.Type.Leaf().Struct); below != 0 || f.Documented != "" {
+			k.texts(f.Name, f.Documented)
+			k.number(int64(below))
+		}
+	}
+	n, ok := w.numbers[string(k)]
+	if !ok {
+		n = len(w.numbers)
+		w.numbers[string(k)] = n
+	}
+	w.of[s] = n
+	return n
+}

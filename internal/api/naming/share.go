@@ -93,12 +93,13 @@ type sharer struct {
 	*declarations
 	found    map[identity]*goType
 	variants map[variantKey]*model.Type
+	wordings wordings
 	all      []*goType
 }
 
 type variantKey struct {
-	of    *goType
-	shape int
+	of             *goType
+	shape, wording int
 }
 
 // share points every field of one package's kinds at the one struct or enum for its subtree, and returns the Go types.
@@ -119,7 +120,7 @@ func share(kinds []*candidate, history *history) []*goType {
 		spreadTypeNames(k.Resource.Body, history)
 		history.unify(k.Resource.Body)
 	}
-	s := &sharer{declarations: newDeclarations(true, history), found: map[identity]*goType{}, variants: map[variantKey]*model.Type{}}
+	s := &sharer{declarations: newDeclarations(true, history), found: map[identity]*goType{}, variants: map[variantKey]*model.Type{}, wordings: newWordings()}
 	for _, k := range kinds {
 		s.find(&model.Type{Form: model.Object, Struct: k.Resource.Body})
 	}
@@ -150,7 +151,7 @@ func (s *sharer) kind(k *candidate) *goType {
 			}
 			path := append(slices.Clip(queue[0].path), f.Name)
 			t := s.typeOf(k, queue[0].of, f, path)
-			key := variantKey{t, s.number(&leaf)}
+			key := variantKey{t, s.number(&leaf), s.wordings.number(leaf.Struct)}
 			if s.variants[key] == nil {
 				s.variants[key], t.variants = &leaf, append(t.variants, &leaf)
 				queue = append(queue, subtree{t, leaf.Members(), path})

@@ -53,6 +53,8 @@ type column struct {
 // detail is how much of a kind its CRD spells out.
 type detail struct {
 	descriptions bool
+	// documented and documentedStatus keep the descriptions from a provider's docs, in spec and in status.
+	documented, documentedStatus bool
 	// spec and status are the levels of fields below spec.forProvider and status.atProvider.
 	spec, status int
 }
@@ -75,11 +77,11 @@ func buildVersion(k *model.KindVersion, d detail) version {
 		Properties: map[string]*schema{"apiVersion": {Type: "string"}, "kind": {Type: "string"}, "metadata": {Type: "object"}},
 	})
 	for _, f := range k.Root.Fields {
-		levels := d.spec
+		below := depth{levels: 1 + d.spec, documented: d.documented}
 		if f.JSONName == "status" {
-			levels = d.status
+			below = depth{levels: 1 + d.status, documented: d.documentedStatus}
 		}
-		root.Properties[f.JSONName] = b.field(f, depth{levels: 1 + levels})
+		root.Properties[f.JSONName] = b.field(f, below)
 		if f.Required {
 			root.Required = append(root.Required, f.JSONName)
 		}

@@ -66,6 +66,8 @@ type depth struct {
 	levels int
 	// named has a space before and after each name.
 	named string
+	// documented says that fields have the descriptions from a provider's docs.
+	documented bool
 }
 
 func (d depth) with(rules []model.Rule) depth {
@@ -138,7 +140,7 @@ func (b *builder) object(members *model.Struct, d depth) schema {
 	}
 	s := schema{Type: "object", Properties: make(map[string]*schema, len(members.Fields)), propertiesSize: new(0)}
 	for _, f := range members.Fields {
-		s.Properties[f.JSONName] = b.field(f, depth{d.levels - 1, d.named})
+		s.Properties[f.JSONName] = b.field(f, depth{d.levels - 1, d.named, d.documented})
 		if f.Required {
 			s.Required = append(s.Required, f.JSONName)
 		}
@@ -157,7 +159,10 @@ func (b *builder) field(f *model.Field, d depth) *schema {
 		d.levels = 1
 	}
 	s := withRules(b.value(f.Type, d), f.Rules)
-	s.Default = f.Default
+	if s.Default = f.Default; !d.documented && f.Documented != "" {
+		f = new(*f)
+		f.Documented = ""
+	}
 	return b.described(f.Doc(), s)
 }
 

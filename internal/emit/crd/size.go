@@ -58,10 +58,20 @@ func (s *schema) size() int {
 
 // fit returns the fullest CRD for the kind that has at most limit bytes of JSON, and its size.
 func fit(k *model.Kind, limit int, diags *diag.List) (*manifest, int) {
-	m := build(k, detail{descriptions: true, spec: unlimited, status: unlimited})
+	m := build(k, detail{descriptions: true, documented: true, documentedStatus: true, spec: unlimited, status: unlimited})
 	whole := m.size()
 	if whole <= limit {
 		return m, whole
+	}
+
+	// What a provider's docs add goes first, so that with them a CRD has no less than it would without.
+	for _, inSpec := range []bool{true, false} {
+		m = build(k, detail{descriptions: true, documented: inSpec, spec: unlimited, status: unlimited})
+		if size := m.size(); size <= limit {
+			diags.Warnf(nil, "CRD shortened", "The CRD of %q would have %d bytes, and max_crd_bytes is %d. It lacks the descriptions from the provider's docs%s; the Go types have them.",
+				k.Versions[0].Terraform.Label(), whole, limit, diag.When(inSpec, " in status"))
+			return m, size
+		}
 	}
 
 	tree := measures{}

@@ -23,7 +23,7 @@ func example(t *testing.T, s *model.Struct) (string, *diag.List) {
 	_, k := models.Package()
 	k.Parameters, k.Terraform = &model.Field{Type: &model.Type{Form: model.Object, Struct: models.Named("Disk", s)}}, &model.Terraform{}
 	diags := &diag.List{}
-	f, err := examples.Job(k, "examples", "# Header.\n", func(rule model.Rule, _ *model.Type, value any) string {
+	f, err := examples.Job(k, nil, "examples", "# Header.\n", func(rule model.Rule, _ *model.Type, value any) string {
 		return map[bool]string{false: "it gives false"}[strings.Contains(model.Spell(value), rule.Message)]
 	}, diags)()
 	fixture.Must(t, err)

@@ -21,7 +21,7 @@ func (r *refresher) fromGo(ctx context.Context, p *settings.Provider) {
 		r.Failed[file] = true
 		return
 	}
-	want := model.SchemaOrigin{Source: function, Version: provider.Version}
+	want := model.Provenance{Source: function, Version: provider.Version}
 	why := r.record(p, want)
 	if r.facts[file] != nil || r.Failed[file] {
 		return
@@ -32,7 +32,7 @@ func (r *refresher) fromGo(ctx context.Context, p *settings.Provider) {
 	case facts == nil:
 		why = p.Go.Facts.Name + " is missing or damaged"
 	default:
-		why = staleness(p, model.SchemaOrigin{Source: facts.Function, Version: facts.Version}, want)
+		why = staleness(p, model.Provenance{Source: facts.Function, Version: facts.Version}, want)
 	}
 	r.renew(p, at, why, func() error {
 		report, err := provider.Run(ctx)

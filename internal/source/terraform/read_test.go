@@ -97,14 +97,14 @@ func TestBadSchemas(t *testing.T) {
 
 func TestASchemaIsStaleWhenItsPinHasMoved(t *testing.T) {
 	t.Parallel()
-	p, key := provider(fixture.Folder(t, fixture.Files{"schema.json": fixture.Schema()})), model.SchemaKey{Provider: "acme", File: "schema.json"}
+	p, key := provider(fixture.Folder(t, fixture.Files{"schema.json": fixture.Schema()})), model.SavedFile{Provider: "acme", File: "schema.json"}
 	p.Pin = &settings.Pin{Source: "example.com/Corp/acme", Version: "1.1.0"}
-	pinned := model.SchemaOrigin{Source: "corp/acme", Version: "1.1.0"}
-	for recorded, stale := range map[model.SchemaOrigin]bool{{}: false, pinned: false, {Source: "corp/acme", Version: "1.0.0"}: true, {Source: "fork/acme", Version: "1.1.0"}: true} {
+	pinned := model.Provenance{Source: "corp/acme", Version: "1.1.0"}
+	for recorded, stale := range map[model.Provenance]bool{{}: false, pinned: false, {Source: "corp/acme", Version: "1.0.0"}: true, {Source: "fork/acme", Version: "1.1.0"}: true} {
 		var diags diag.List
-		fresh := terraform.Refresh(t.Context(), &settings.Settings{Providers: []*settings.Provider{p}}, model.SchemaOrigins{key: recorded}, true, &diags)
-		if diags.All.HasErrors() != stale || !diag.OnlyStale(diags.All) || fresh.Origins[key] != pinned {
-			t.Errorf("from %v: %v, and the next origin is %v", recorded, diags.All, fresh.Origins)
+		fresh := terraform.Refresh(t.Context(), &settings.Settings{Providers: []*settings.Provider{p}}, model.Provenances{key: recorded}, true, &diags)
+		if diags.All.HasErrors() != stale || !diag.OnlyStale(diags.All) || fresh.Provenances[key] != pinned {
+			t.Errorf("from %v: %v, and the next origin is %v", recorded, diags.All, fresh.Provenances)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package terraform
 
 import (
 	"bytes"
-	"compress/gzip"
 	"context"
 	"encoding/json"
 	"errors"
@@ -27,15 +26,15 @@ type Refreshed struct {
 	Text   map[string][]byte
 	Files  []model.File
 	Failed map[string]bool
-	// Origins is for the next lock.
-	Origins model.SchemaOrigins
-	facts   map[string]*factsFile
+	// Provenances is for the next lock.
+	Provenances model.Provenances
+	facts       map[string]*factsFile
 }
 
 type refresher struct {
 	Refreshed
 	s        *settings.Settings
-	recorded model.SchemaOrigins
+	recorded model.Provenances
 	frozen   bool
 	diags    *diag.List
 	// written holds the new files by their paths in the module.
@@ -44,14 +43,14 @@ type refresher struct {
 
 // Refresh makes each schema file anew that is missing or came from another version, or if it is frozen reports it.
 // A file of which the lock has recorded nothing is taken to be its pin's. It writes nothing.
-func Refresh(ctx context.Context, s *settings.Settings, recorded model.SchemaOrigins, frozen bool, diags *diag.List) Refreshed {
-	r := &refresher{Refreshed{Text: map[string][]byte{}, Failed: map[string]bool{}, Origins: model.SchemaOrigins{}, facts: map[string]*factsFile{}}, s, recorded, frozen, diags, map[string][]byte{}}
+func Refresh(ctx context.Context, s *settings.Settings, recorded model.Provenances, frozen bool, diags *diag.List) Refreshed {
+	r := &refresher{Refreshed{Text: map[string][]byte{}, Failed: map[string]bool{}, Provenances: model.Provenances{}, facts: map[string]*factsFile{}}, s, recorded, frozen, diags, map[string][]byte{}}
 	for _, p := range s.Providers {
 		switch {
 		case p.Go != nil:
 			r.fromGo(ctx, p)
 		case p.Pin != nil:
-			why := r.record(p, model.SchemaOrigin{Source: settings.WithoutHost(p.Pin.Source), Version: p.Pin.Version})
+			why := r.record(p, model.Provenance{Source: settings.WithoutHost(p.Pin.Source), Version: p.Pin.Version})
 			r.renew(p, &p.Pin.Range, why, func() (err error) {
 				r.Text[p.Schema.Abs], err = refreshed(ctx, p, r.Text[p.Schema.Abs])
 				return err
@@ -59,18 +58,18 @@ func Refresh(ctx context.Context, s *settings.Settings, recorded model.SchemaOri
 		}
 	}
 	for name, text := range r.written {
-		r.Files = append(r.Files, model.File{Path: name, Content: stored(name, text)})
+		r.Files = append(r.Files, model.File{Path: name, Content: textfile.Stored(name, text)})
 	}
 	return r.Refreshed
 }
 
 // record notes what a schema is to come from, and, the first time, says why it does not.
-func (r *refresher) record(p *settings.Provider, want model.SchemaOrigin) string {
-	key := model.SchemaKey{Provider: p.Name.Value, File: path.Clean(p.Schema.Name)}
-	if _, done := r.Origins[key]; done {
+func (r *refresher) record(p *settings.Provider, want model.Provenance) string {
+	key := model.SavedFile{Provider: p.Name.Value, File: path.Clean(p.Schema.Name)}
+	if _, done := r.Provenances[key]; done {
 		return ""
 	}
-	r.Origins[key] = want
+	r.Provenances[key] = want
 	return staleness(p, r.recorded[key], want)
 }
 
@@ -97,14 +96,14 @@ func (r *refresher) renew(p *settings.Provider, at *hcl.Range, why string, dump 
 }
 
 // staleness says why a provider's schema must be dumped again, or returns nothing.
-func staleness(p *settings.Provider, recorded, want model.SchemaOrigin) string {
+func staleness(p *settings.Provider, recorded, want model.Provenance) string {
 	if _, err := os.Stat(p.Schema.Abs); errors.Is(err, fs.ErrNotExist) {
 		return p.Schema.Name + " does not exist"
 	}
 	switch recorded {
 	case want:
 		return ""
-	case model.SchemaOrigin{}:
+	case model.Provenance{}:
 		// A file that cannot be read is reported when its resources are, and not overwritten.
 		if d, err := readDump(p.Schema.Abs, nil); err == nil && len(d.addressesOf(p.Name.Value)) == 0 {
 			return fmt.Sprintf("%s does not have %s yet", p.Schema.Name, want.Source)
@@ -163,15 +162,4 @@ func (d document) bytes() ([]byte, error) {
 	encoder.SetIndent("", "\t")
 	err := encoder.Encode(d)
 	return text.Bytes(), err
-}
-
-func stored(name string, text []byte) []byte {
-	if path.Ext(name) != ".gz" {
-		return text
-	}
-	var zipped bytes.Buffer
-	w := gzip.NewWriter(&zipped)
-	_, _ = w.Write(text) // a buffer takes everything
-	_ = w.Close()
-	return zipped.Bytes()
 }

@@ -1,47 +1,20 @@
-// Package examples writes a smallest valid manifest for each kind that kindgen defines.
 package examples
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/kindgen/kindgen/internal/diag"
-	"github.com/kindgen/kindgen/internal/emit/yamlfile"
-	"github.com/kindgen/kindgen/internal/jobs"
 	"github.com/kindgen/kindgen/internal/model"
 )
 
-type object = map[string]any
-
-// Refusal says why a rule refuses a value of a type, or returns nothing.
-type Refusal func(model.Rule, *model.Type, any) string
-
-// maker makes values for the types of spec.
+// maker makes the smallest values for the types of spec.
 type maker struct {
 	refusal Refusal
 	// broken holds the rules that no value was found for.
 	broken []string
-}
-
-// Job returns the job that writes a kind's example into a folder.
-func Job(k *model.KindVersion, dir, header string, refusal Refusal, diags *diag.List) jobs.Job {
-	return func() (model.File, error) {
-		m, body := &maker{refusal: refusal}, k.Parameters.Type
-		value := m.value(body, 0)
-		path := fmt.Sprintf("%s/%s.%s.yaml", dir, k.Plural, k.Group)
-		if m.check(body, nil, value); len(m.broken) > 0 {
-			diags.Warnf(nil, "Example breaks a rule", "No small object of %q was found that passes %q, so a server will refuse %s. A default on the fields in the rule would help.", k.Terraform.Label(), m.broken[0], path)
-		}
-		text, err := yamlfile.Marshal(object{
-			"apiVersion": k.Group + "/" + k.Version, "kind": k.Name, "metadata": object{"name": "example"},
-			"spec": object{"forProvider": value},
-		})
-		return model.File{Path: path, Content: append([]byte(header+"---\n"), text...)}, err
-	}
 }
 
 // value returns a small value of a type. Values for different n differ, if the type has so many.
