@@ -13,8 +13,6 @@ import (
 	"github.com/kindgen/kindgen/internal/textfile"
 )
 
-const maxMiB = 4
-
 // Config is a loaded gen.hcl, for generator.Generate.
 type Config settings.Sealed
 
@@ -52,7 +50,7 @@ type decoder struct {
 
 func (d *decoder) parse(path string) hcl.Body {
 	name := filepath.ToSlash(filepath.Clean(path))
-	text, err := textfile.Read(path, maxMiB)
+	text, err := textfile.Read(path, settings.MaxConfigMiB)
 	if err != nil {
 		advice := ""
 		if errors.Is(err, textfile.ErrMissing) {

@@ -107,10 +107,7 @@ func newRoot(o *options) *cobra.Command {
 			}
 			return words, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 		},
-	}, &cobra.Command{
-		Use: "suggest", Short: "Print hints to paste: enums, integers, and strings that hold JSON", Args: cobra.NoArgs, RunE: with(runSuggest),
-		Example: "  kindgen suggest > hints.txt   # read it, then: cat hints.txt >> gen.hcl",
-	}, &cobra.Command{
+	}, newSuggest(o), &cobra.Command{
 		Use: "version", Short: "Print kindgen's version", Args: cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) { fmt.Fprintln(cmd.OutOrStdout(), "kindgen", version.String()) },
 	})

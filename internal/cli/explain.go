@@ -11,17 +11,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kindgen/kindgen/internal/cli/explain"
-	"github.com/kindgen/kindgen/internal/cli/suggest"
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/pipeline"
 )
 
-// build returns the kinds of the API, sorted by resource, and its errors. Only the wanted resources are sure to have fields.
-func (inv *invocation) build(wanted func(resource string) bool) ([]*model.KindVersion, hcl.Diagnostics) {
-	defer inv.unlock()
+// kinds returns the kinds of the API, sorted by resource, and its errors.
+func (inv *invocation) kinds(o pipeline.Options) ([]*model.KindVersion, hcl.Diagnostics) {
 	api, diags := withProgress(inv, func(ctx context.Context) (pipeline.API, hcl.Diagnostics) {
-		return pipeline.Build(ctx, inv.Settings, pipeline.Options{Frozen: true, Wanted: wanted})
+		return pipeline.Build(ctx, inv.Settings, o)
 	})
 	kinds := model.Kinds(api.Packages)
 	slices.SortStableFunc(kinds, func(a, b *model.KindVersion) int { return strings.Compare(a.Resource.Name, b.Resource.Name) })
@@ -30,7 +28,8 @@ func (inv *invocation) build(wanted func(resource string) bool) ([]*model.KindVe
 
 // find returns the versions of the resource that an argument starts with, and the path after it.
 func (inv *invocation) find(argument string) (all, found []*model.KindVersion, path string, errors hcl.Diagnostics) {
-	all, errors = inv.build(func(resource string) bool { return strings.HasPrefix(argument+".", resource+".") })
+	all, errors = inv.kinds(pipeline.Options{Frozen: true, Wanted: func(resource string) bool { return strings.HasPrefix(argument+".", resource+".") }})
+	inv.unlock()
 	for _, k := range all {
 		if rest, ok := strings.CutPrefix(argument+".", k.Resource.Name+"."); ok {
 			if len(found) > 0 && found[0].Resource.Name != k.Resource.Name {
@@ -98,20 +97,4 @@ func completions(inv *invocation, start string) (words []cobra.Completion) {
 		}
 	}
 	return slices.DeleteFunc(words, func(word string) bool { return !strings.HasPrefix(word, start) })
-}
-
-func runSuggest(inv *invocation) error {
-	kinds, errors := inv.build(nil)
-	if inv.failed(errors) {
-		return exitError
-	}
-	text, n := suggest.Hints(kinds)
-	if n == 0 {
-		fmt.Fprintln(inv.cmd.ErrOrStderr(), "kindgen: nothing to suggest")
-		return nil
-	}
-	// The blank line lets the text follow a file whose last line has no end.
-	fmt.Fprintf(inv.cmd.OutOrStdout(), "\n%s", text)
-	fmt.Fprintf(inv.cmd.ErrOrStderr(), "kindgen: %s; read them, and paste them at the end of the config\n", count(n, "hint"))
-	return nil
 }

@@ -95,6 +95,9 @@ func start(inv *invocation, r scaffold.Request) error {
 			fmt.Fprintln(out, "kept ", name)
 		}
 	}
+	for _, note := range repo.Notes {
+		fmt.Fprintln(inv.cmd.ErrOrStderr(), "Note:", note)
+	}
 	where := ""
 	if here, _ := os.Getwd(); here != repo.ModuleDir {
 		where = ", in " + repo.ModuleDir

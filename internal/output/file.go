@@ -15,7 +15,8 @@ import (
 // Replace makes a file anywhere, and the folders above it, from what write writes. It finds out first whether it can. After
 // an error the file is as it was.
 func Replace(ctx context.Context, name string, write func(io.Writer) error) error {
-	if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() || os.IsPathSeparator(name[len(name)-1]) {
+	info, err := os.Lstat(name)
+	if err == nil && !info.Mode().IsRegular() || os.IsPathSeparator(name[len(name)-1]) {
 		return fmt.Errorf("the output %s is a folder, a link or a device. Name a plain file", name)
 	}
 	failed := func(err error) error { return fmt.Errorf("the output %s cannot be written: %w", name, cause(err)) }
@@ -32,6 +33,9 @@ func Replace(ctx context.Context, name string, write func(io.Writer) error) erro
 	defer context.AfterFunc(ctx, func() { temp.Close() })()
 	if err := errors.Join(write(temp), ctx.Err()); err != nil {
 		return err
+	}
+	if info != nil {
+		_ = temp.Chmod(info.Mode()) // some file systems have no modes
 	}
 	if err = temp.Close(); err == nil {
 		err = os.Rename(temp.Name(), name)

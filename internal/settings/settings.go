@@ -49,6 +49,9 @@ type Settings struct {
 // LockPath returns the lock's path in the module.
 func (s *Settings) LockPath() string { return strings.TrimSuffix(s.Path, ".hcl") + ".lock" }
 
+// MaxConfigMiB limits gen.hcl.
+const MaxConfigMiB = 4
+
 // MaxGoModMiB is the go command's own limit.
 const MaxGoModMiB = 16
 

@@ -15,6 +15,10 @@ func RunTests(m *testing.M) int {
 		defer os.RemoveAll(dir) //nolint:errcheck // it is in the temporary folder
 		cacheDir, err = dir, os.Setenv("KINDGEN_CACHE", dir)
 	}
+	if err == nil {
+		// init asks for a provider's docs on the network, which no test may depend on.
+		err = os.Setenv("GIT_ALLOW_PROTOCOL", "file")
+	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1

@@ -80,3 +80,16 @@ func Stored(name string, text []byte) []byte {
 	_ = w.Close()
 	return zipped.Bytes()
 }
+
+// Like returns text with the line ends and the encoding of a file that it is to be added to.
+func Like(file, text []byte) []byte {
+	if bytes.IndexByte(file, '\r') >= 0 {
+		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
+	}
+	for mark, order := range map[string]unicode.Endianness{"\xff\xfe": unicode.LittleEndian, "\xfe\xff": unicode.BigEndian} {
+		if bytes.HasPrefix(file, []byte(mark)) {
+			text, _ = unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().Bytes(text) // UTF-16 has every character
+		}
+	}
+	return text
+}

@@ -28,8 +28,8 @@ const (
 // config is what the template of gen.hcl takes. Its strings are quoted already, but for the domain, the pin and Root.
 type config struct {
 	Request
-	Providers                 []providerBlock
-	CRDs, Example, Generators string
+	Providers                       []providerBlock
+	CRDs, Docs, Example, Generators string
 	// Root is the path to the module's folder, if the output goes there and not beside the config.
 	Root string
 }
@@ -43,9 +43,12 @@ type providerBlock struct {
 	Large, OnlyData bool
 }
 
-// configFile returns gen.hcl. dumped is the schema's text, if that is not on disk yet.
-func configFile(r Request, at places, dumped []byte) (model.File, error) {
+// configFile returns gen.hcl. dumped is the schema's text, if that is not on disk yet, and docs the provider's repository, if it is known.
+func configFile(r Request, at places, dumped []byte, docs string) (model.File, error) {
 	dir, c := filepath.Dir(r.Config), config{Request: r, Example: `"*"`}
+	if docs != "" {
+		c.Docs = diag.Quote(docs)
+	}
 	if !at.configDirBuilds() {
 		c.Root = path.Clean(strings.Repeat("../", strings.Count(at.config, "/")))
 	}

@@ -36,6 +36,8 @@ type Repository struct {
 	Needs map[string]string
 	// ModuleDir is the folder to run the next commands in.
 	ModuleDir string
+	// Notes are sentences for the user that are no cause for concern.
+	Notes []string
 
 	places
 	generateGo string
@@ -55,6 +57,7 @@ func New(ctx context.Context, r Request) (*Repository, error) {
 			"Name a folder of letters, digits and dashes with --config", path.Dir(repo.config))
 	}
 	var dumped []byte
+	var docs string
 	if r.Pin != nil {
 		if r.Schema = filepath.Join(filepath.Dir(r.Config), "schema.json"); exists(r.Schema) {
 			return nil, errors.New("schema.json exists, and may be of another version. Remove it, or start from it with --schema")
@@ -63,8 +66,9 @@ func New(ctx context.Context, r Request) (*Repository, error) {
 			return nil, fmt.Errorf("the provider's schema is needed, and %w", err)
 		}
 		repo.Files = append(repo.Files, model.File{Path: repo.besideConfig("schema.json"), Content: dumped})
+		docs = repo.findDocs(ctx, r)
 	}
-	config, err := configFile(r, repo.places, dumped)
+	config, err := configFile(r, repo.places, dumped, docs)
 	if err != nil {
 		return nil, err
 	}

@@ -46,7 +46,28 @@ func describe(r *model.Resource, sections []section) map[*model.Field]string {
 	for f, e := range d.dotted {
 		d.texts[f] = cmp.Or(d.texts[f], e.withValues())
 	}
+	d.takeStrays()
 	return d.texts
+}
+
+// takeStrays describes a field whose entry stands in the wrong list, if no other field or entry has its name.
+func (d *describer) takeStrays() {
+	fields, entries := map[string][]*model.Field{}, map[string][]*entry{}
+	for _, b := range append(d.all, d.body) {
+		for _, f := range b.Fields {
+			fields[f.Name] = append(fields[f.Name], f)
+		}
+	}
+	for _, l := range d.lists {
+		for _, e := range l.entries {
+			entries[e.path[0]] = append(entries[e.path[0]], e)
+		}
+	}
+	for name, all := range entries {
+		if len(all) == 1 && len(all[0].path) == 1 && len(fields[name]) == 1 && d.texts[fields[name][0]] == "" && all[0].isArgument() {
+			d.texts[fields[name][0]] = all[0].description()
+		}
+	}
 }
 
 // claimByMembers gives a list whose words name no block to the one that has its members.
@@ -92,6 +113,8 @@ func (d *describer) block(b *block, entries []*entry, position int) {
 	take(entries)
 	for _, f := range b.Fields {
 		child := b.children[f.Name]
+		// An item such as "`mode` is set to x" only happens to start with the name.
+		slices.SortStableFunc(own[f.Name], func(x, y *entry) int { return cmp.Compare(y.separators(), x.separators()) })
 		for _, e := range own[f.Name] {
 			switch {
 			case d.texts[f] != "":
@@ -143,11 +166,19 @@ func (d *describer) claims(b *block, own []*entry) []claim {
 			}
 		}
 	}
-	if !slices.ContainsFunc(all, func(c claim) bool { return c.rank >= byName }) {
+	for _, c := range all {
+		if strings.Contains(c.lead, " same ") {
+			said += " " + c.lead
+		}
+	}
+	// A block with a list of its own may still have "the same fields as" another.
+	if hasOwn := slices.ContainsFunc(all, func(c claim) bool { return c.rank >= byName }); !hasOwn || strings.Contains(said, " same ") {
 		mentioned := phrases(said)
 		for _, l := range d.lists {
-			if l.likeness(b) >= 0.5 && slices.ContainsFunc(l.titles, func(title string) bool {
-				return mentioned[title] && title != b.stem || !slices.ContainsFunc(l.about, func(*block) bool { return true }) && (strings.Contains(b.stem, title) || strings.Contains(title, b.stem))
+			if l.fits(b) && slices.ContainsFunc(l.titles, func(title string) bool {
+				// A page may call the block `filter`, where the schema has include_filter and exclude_filter.
+				isLike := !hasOwn && l.about == nil && l.likeness(b) >= 0.5 && (strings.Contains(b.stem, title) || strings.Contains(title, b.stem))
+				return isLike || mentioned[title] && title != b.stem && !slices.Contains(l.about, d.body) && !slices.ContainsFunc(l.about, b.isAbove)
 			}) {
 				all = append(all, claim{l, byMention})
 			}
@@ -158,6 +189,8 @@ func (d *describer) claims(b *block, own []*entry) []claim {
 	})
 	return all
 }
+
+func (b *block) isAbove(other *block) bool { return other.parent == b }
 
 // phrases returns the stems of a text's runs of up to five words.
 func phrases(text string) map[string]bool {
@@ -190,7 +223,7 @@ func (d *describer) choose(b *block, own []*entry, after int) (entries []*entry,
 	// Further lists may add to it, as the attributes of a block do to its arguments.
 	taken := []*list{first.list}
 	for _, c := range claims {
-		if c.rank >= min(first.rank, byName) && !slices.Contains(taken, c.list) && (len(d.byStem[b.stem]) == 1 && c.rank >= byName || !slices.ContainsFunc(taken, c.repeats)) {
+		if c.rank >= min(first.rank, byMention) && !slices.Contains(taken, c.list) && (len(d.byStem[b.stem]) == 1 && c.rank >= byName || !slices.ContainsFunc(taken, c.repeats)) {
 			taken = append(taken, c.list)
 		}
 	}

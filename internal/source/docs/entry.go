@@ -67,9 +67,9 @@ func pathOf(text string) []string {
 
 var (
 	// flag is what the schema says already, in the brackets before a description.
-	flag = regexp.MustCompile(`^(?i)(\W*(optional|required|computed|sensitive|read.only|write.only|output|deprecated|` +
+	flag = regexp.MustCompile(`^(?i)(\W*(optional|required|mandatory|computed|sensitive|read.only|write.only|output|deprecated|` +
 		`strings?|numbers?|bool|booleans?|int|integers?|float|dynamic|objects?|blocks?|attributes|list|set|map|of|(min|max): \d+))+\W*( \(http\S+)?$`)
-	startsWithFlag = regexp.MustCompile(`^(?i)\W*(optional|required|computed|deprecated|default|forces?|string|number|bool|int|list|set|map|block|attributes|object|dynamic|output|sensitive|read.only|write.only)`)
+	startsWithFlag = regexp.MustCompile(`^(?i)\W*(optional|required|mandatory|computed|deprecated|default|forces?|string|number|bool|int|list|set|map|block|attributes|object|dynamic|output|sensitive|read.only|write.only)`)
 	// pointer sends the reader elsewhere on the page, and means nothing without it.
 	pointer = regexp.MustCompile(`(?i)\(see below[^()]*\)|,? as (documented|defined|described|detailed|specified) (below|above)\b|` +
 		`(^|\. )((see|refer to) [^.:]{0,70}|([^.:]{0,60}(structure|blocks?|objects?|fields|arguments|options) (is |are )?)?(documented|detailed|described|defined) )(below|above)( for (more )?(details|information))?(\.|$)`)
@@ -150,4 +150,18 @@ func (e *entry) withValues() string {
 	}
 	write(e.item.Items, "")
 	return strings.TrimSpace(b.String())
+}
+
+// isArgument reports whether the entry says that it is optional or required, as one for a value would not.
+func (e *entry) isArgument() bool {
+	rest := strings.TrimLeft(e.rest, " -–—:")
+	return strings.HasPrefix(rest, "(Optional") || strings.HasPrefix(rest, "(Required")
+}
+
+// separators is 1 if a dash, a colon or a bracket parts the name from the text, and else 0.
+func (e *entry) separators() int {
+	if first, _ := utf8.DecodeRuneInString(strings.TrimSpace(e.rest)); strings.ContainsRune("-–—:(", first) {
+		return 1
+	}
+	return 0
 }

@@ -51,6 +51,8 @@ type outliner struct {
 	headings []heading
 	// next is what has been seen of the section that the next list starts.
 	next section
+	// ruled says that a rule has ended the last section.
+	ruled bool
 }
 
 type heading struct {
@@ -75,6 +77,8 @@ func (o *outliner) document(source []byte) {
 			o.heading(n.Level, plain(n, source))
 		case *ast.Paragraph:
 			o.paragraph(plain(n, source))
+		case *ast.ThematicBreak:
+			o.ruled = true
 		case *ast.HTMLBlock:
 			o.next.Anchors = append(o.next.Anchors, anchorsIn(n.Lines().Value(source))...)
 		case *ast.List:
@@ -151,11 +155,11 @@ func (o *outliner) add(it item) {
 		o.Import = append(o.Import, it.Text)
 		return
 	}
-	if o.next.Fresh || o.next.Lead != nil || o.Sections == nil {
+	if o.next.Fresh || o.next.Lead != nil || o.ruled || o.Sections == nil {
 		for _, h := range o.headings {
 			o.next.Headings = append(o.next.Headings, h.text)
 		}
-		o.Sections, o.next = append(o.Sections, o.next), section{}
+		o.Sections, o.next, o.ruled = append(o.Sections, o.next), section{}, false
 	}
 	last := &o.Sections[len(o.Sections)-1]
 	last.Items = append(last.Items, it)

@@ -24,6 +24,8 @@ type list struct {
 	position int
 	entries  []*entry
 	names    map[string]bool
+	// lead is the last paragraph before it.
+	lead string
 	// titles are the stems of what it calls its subject, whether or not a block has that name.
 	titles, anchors []string
 	// about holds the blocks that its own words name.
@@ -265,8 +267,11 @@ func (bs *blocks) readLists(sections []section) (lists []*list) {
 		for _, e := range l.entries {
 			l.names[e.path[0]] = true
 		}
-		if len(l.names) == 0 || len(s.Headings) > 0 && strings.HasPrefix(strings.ToLower(s.Headings[0]), "example") && !slices.ContainsFunc(s.Headings, theBody.MatchString) {
+		if len(l.names) == 0 || explainsExample(s.Headings) {
 			continue
+		}
+		if len(s.Lead) > 0 {
+			l.lead = s.Lead[len(s.Lead)-1]
 		}
 		previous := &list{position: -1}
 		if len(lists) > 0 && slices.Equal(s.Headings, sections[lists[len(lists)-1].position].Headings) && !s.Fresh {
@@ -279,6 +284,13 @@ func (bs *blocks) readLists(sections []section) (lists []*list) {
 		lists = append(lists, l)
 	}
 	return lists
+}
+
+var aboutFields = regexp.MustCompile(`(?i)\b(arguments?|attributes?|schema|block)\b`)
+
+// explainsExample reports whether a list stands among the examples. Some pages put all their headings below that one.
+func explainsExample(headings []string) bool {
+	return len(headings) > 0 && strings.HasPrefix(strings.ToLower(headings[0]), "example") && !slices.ContainsFunc(headings[1:], aboutFields.MatchString)
 }
 
 // findSubject asks the sentences before a list, then its heading, and then the list before it under that heading.
@@ -324,6 +336,7 @@ func (bs *blocks) findSubject(l *list, s section, previous *list) {
 		l.about = []*block{bs.body}
 	case previous.position < 0 && generic && names(s.Headings[len(s.Headings)-2], false):
 	case previous.position < 0 && !generic && names(heading, false):
+	case eachOfThem.MatchString(l.lead) && bs.listedIn(previous, l):
 	case len(previous.about) > 0 && l.hits(previous.about[0]) >= inBody && l.fits(previous.about[0]) && !l.repeats(previous):
 		l.about, l.rank, l.titles, l.anchors = previous.about, previous.rank, previous.titles, previous.anchors
 	case !isPath && l.fits(bs.body) && !slices.ContainsFunc(bs.all, func(b *block) bool { return l.hits(b) > inBody || l.hits(b) == inBody && l.likeness(b) > 0.6 }):
@@ -333,6 +346,20 @@ func (bs *blocks) findSubject(l *list, s section, previous *list) {
 	case l.titles == nil:
 		l.titles = titlesOf(heading)
 	}
+}
+
+var eachOfThem = regexp.MustCompile(`^(?i)(each|all|both|these)\b`)
+
+// listedIn takes a list to be about the blocks that the one before it has entries for, if it fits any.
+func (bs *blocks) listedIn(previous, l *list) bool {
+	for _, holder := range previous.about {
+		for _, e := range previous.entries {
+			if b := holder.children[e.path[0]]; b != nil && l.fits(b) {
+				l.about, l.rank = append(l.about, b), byMention
+			}
+		}
+	}
+	return l.about != nil
 }
 
 // repeats reports whether half or more of a list's names are in another, so that they cannot both be about one block.
