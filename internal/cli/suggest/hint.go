@@ -97,8 +97,10 @@ func Applicable(s *settings.Settings, hints []Hint, build func(*settings.Setting
 			if block := with.Resources[len(with.Resources)-1]; h.externalName != nil {
 				block.ExternalName = &model.Given[settings.ExternalName]{Value: *h.externalName, Range: at}
 			} else {
-				block.Fields = append(block.Fields, &settings.Field{Path: h.path, Range: at})
-				h.onField(block.Fields[len(block.Fields)-1])
+				f := &settings.Field{Path: h.path, Range: at}
+				h.onField(f)
+				f.Written = slices.DeleteFunc([]*hcl.Range{f.Enum.At(), f.Immutable.At(), f.Reference.At()}, func(at *hcl.Range) bool { return at == nil })
+				block.Fields = append(block.Fields, f)
 			}
 		}
 		diags, refused := build(&with), map[int]bool{}

@@ -24,7 +24,7 @@ type valueConverter struct {
 
 // members converts an object. It leaves out what it cannot convert, and fails only if that is needed.
 func (c *valueConverter) members(s *model.Struct, v *model.ExampleValue, path string) (object, bool) {
-	out := object{}
+	out, unknown := object{}, 0
 	for _, name := range slices.Sorted(maps.Keys(v.Members)) {
 		f, member := s.Field(name), v.Members[name]
 		switch {
@@ -32,6 +32,7 @@ func (c *valueConverter) members(s *model.Struct, v *model.ExampleValue, path st
 		case f == nil && s.Open:
 			out[name] = member.JSON()
 		case f == nil:
+			unknown++
 			c.note("%s lacks %q, which is not in the API.", path, name)
 		case c.field(out, f, member, path+"."+f.JSONName):
 		case f.IsNeeded():
@@ -39,6 +40,10 @@ func (c *valueConverter) members(s *model.Struct, v *model.ExampleValue, path st
 		default:
 			c.note("%s.%s is left out. The docs have %s.", path, f.JSONName, shown(member))
 		}
+	}
+	if unknown > 1 && unknown > len(out) {
+		// The page shows another resource's arguments, or another version's.
+		return nil, false
 	}
 	for _, f := range s.Fields {
 		if f.IsNeeded() && f.Default == nil && !f.Companion && v.Members[f.Name].IsNull() {
