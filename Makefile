@@ -27,12 +27,14 @@ crossplane: ## Have the real Crossplane install a package.
 fuzz: ## Fuzz each of our parsers for a while.
 	go test ./config -run '^$$' -fuzz FuzzTypeExpression -fuzztime 30s
 	go test ./internal/fieldpath -run '^$$' -fuzz FuzzParse -fuzztime 30s
+	go test ./internal/source/docs -run '^$$' -fuzz FuzzPage -fuzztime 30s
 
 bench: ## Measure kindgen beside its peers. SECTIONS picks among: upjet stock aws scale cold awsprovider reconciles provider.
 	cd e2e/bench && go run . $(SECTIONS)
 
 benchmarks: ## Run the Go benchmarks.
 	cd e2e && go test -run '^$$' -bench . -timeout 40m .
+	go test ./internal/source/docs -run '^$$' -bench .
 
 # golangci-lint analyses every dependency again for each go.mod, so it runs once, on a workspace of all the modules.
 lint: ## Type-check and lint every module.

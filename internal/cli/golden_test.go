@@ -97,6 +97,7 @@ func (c goldenCase) scratchModule() Project {
 //	remove NAME
 //	link NAME TARGET
 //	commit                which commits all files to git
+//	tag FOLDER NAME       which makes a folder a git repository with that tag
 func (c goldenCase) perform(p Project) (last Result) {
 	t := c.T
 	t.Helper()
@@ -120,6 +121,8 @@ func (c goldenCase) perform(p Project) (last Result) {
 			p.Link(args[0], args[1])
 		case "commit":
 			p.Commit()
+		case "tag":
+			p.Sub(args[0]).Tag(args[1])
 		default:
 			t.Fatalf("there is no command %q", command)
 		}

@@ -3,6 +3,7 @@ package testkit
 import (
 	"encoding/json"
 	"fmt"
+	"os/exec"
 
 	"github.com/kindgen/kindgen/internal/testkit/fixture"
 )
@@ -11,6 +12,13 @@ import (
 func (p Project) Commit() {
 	p.T.Helper()
 	fixture.Commit(p.T, p.Dir)
+}
+
+// Tag commits all of the project, and tags that commit.
+func (p Project) Tag(name string) {
+	p.T.Helper()
+	p.Commit()
+	Must(p.T, exec.Command("git", "-C", p.Dir, "update-ref", "refs/tags/"+name, "HEAD").Run())
 }
 
 // Change is an entry of kindgen diff --format json.

@@ -19,6 +19,12 @@ type describer struct {
 	dotted map[*model.Field]*entry
 }
 
+// A list's position counts from 0. These stand for the top of the page, and for a list that could not be told.
+const (
+	start   = -1
+	unknown = -2
+)
+
 // describe returns what a page says of the fields of a resource. It leaves out a field if it is in doubt.
 func describe(r *model.Resource, sections []section) map[*model.Field]string {
 	d := &describer{blocks: newBlocks(r.Body), byAnchor: map[string][]*list{}, texts: map[*model.Field]string{}, dotted: map[*model.Field]*entry{}}
@@ -42,7 +48,7 @@ func describe(r *model.Resource, sections []section) map[*model.Field]string {
 	for _, c := range d.body.lists {
 		entries = append(entries, c.entries...)
 	}
-	d.block(d.body, entries, -1)
+	d.block(d.body, entries, start)
 	for f, e := range d.dotted {
 		d.texts[f] = cmp.Or(d.texts[f], e.withValues())
 	}
@@ -60,7 +66,10 @@ func (d *describer) takeStrays() {
 	}
 	for _, l := range d.lists {
 		for _, e := range l.entries {
-			entries[e.path[0]] = append(entries[e.path[0]], e)
+			if entries[e.path[0]] = append(entries[e.path[0]], e); l.about == nil {
+				// It may be of a block that the schema lacks.
+				delete(fields, e.path[0])
+			}
 		}
 	}
 	for name, all := range entries {
@@ -155,7 +164,8 @@ func (d *describer) takeDotted(b *block, e *entry) bool {
 func (d *describer) claims(b *block, own []*entry) []claim {
 	all := slices.Clone(b.lists)
 	said := ""
-	for _, e := range own {
+	// The first entry is the surest.
+	for _, e := range own[:min(1, len(own))] {
 		said += e.rest
 		for _, link := range e.item.Links {
 			for _, l := range d.byAnchor[link] {
@@ -207,7 +217,7 @@ func phrases(text string) map[string]bool {
 func (d *describer) choose(b *block, own []*entry, after int) (entries []*entry, position int) {
 	claims := d.claims(b, own)
 	if len(claims) == 0 {
-		return nil, after
+		return nil, unknown
 	}
 	first := claims[0]
 	rivals := slices.DeleteFunc(slices.Clone(claims), func(c claim) bool {
@@ -216,14 +226,16 @@ func (d *describer) choose(b *block, own []*entry, after int) (entries []*entry,
 	if len(rivals) > 1 && (len(first.about) > 1 || first.rank < byName) {
 		next := d.nextAfter(b, rivals, after)
 		if next == nil {
-			return agreed(rivals), after
+			return agreed(rivals), unknown
 		}
 		first = *next
 	}
 	// Further lists may add to it, as the attributes of a block do to its arguments.
 	taken := []*list{first.list}
 	for _, c := range claims {
-		if c.rank >= min(first.rank, byMention) && !slices.Contains(taken, c.list) && (len(d.byStem[b.stem]) == 1 && c.rank >= byName || !slices.ContainsFunc(taken, c.repeats)) {
+		isOnlyCandidate := c.rank >= byName && len(d.byStem[b.stem]) == 1
+		isAnothers := c.rank != byMention && slices.ContainsFunc(c.about, func(other *block) bool { return c.likeness(other) > c.likeness(b) })
+		if c.rank >= min(first.rank, byMention) && !slices.Contains(taken, c.list) && (isOnlyCandidate || !isAnothers && !slices.ContainsFunc(taken, c.repeats)) {
 			taken = append(taken, c.list)
 		}
 	}
@@ -234,17 +246,19 @@ func (d *describer) choose(b *block, own []*entry, after int) (entries []*entry,
 }
 
 // nextAfter returns, of several lists for blocks of one name, the one that follows the list of b's parent. It returns nil
-// if the list of another such block's parent comes between, since the page is then in some other order.
+// unless the page is in that order: no other such parent comes before that list, and one does before the next.
 func (d *describer) nextAfter(b *block, rivals []claim, after int) *claim {
 	i := slices.IndexFunc(rivals, func(c claim) bool { return c.position > after })
-	if i < 0 {
+	if i < 0 || after == unknown {
 		return nil
 	}
-	for _, other := range rivals[i].about {
-		if other.parent != b.parent && other.stem == b.stem && !slices.ContainsFunc(other.parent.lists, func(c claim) bool { return c.position == after }) &&
-			slices.ContainsFunc(other.parent.lists, func(c claim) bool { return c.position > after && c.position < rivals[i].position }) {
-			return nil
-		}
+	hasParentIn := func(from, to int) bool {
+		return slices.ContainsFunc(d.byStem[b.stem], func(other *block) bool {
+			return other != b && slices.ContainsFunc(other.parent.lists, func(c claim) bool { return c.position >= from && c.position < to })
+		})
+	}
+	if hasParentIn(after+1, rivals[i].position) || i+1 < len(rivals) && !hasParentIn(rivals[i].position, rivals[i+1].position) {
+		return nil
 	}
 	return &rivals[i]
 }

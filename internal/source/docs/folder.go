@@ -26,8 +26,9 @@ const (
 
 // pageFolders says where a repository keeps its pages, and what their keys start with. The first that has a page wins.
 var pageFolders = []struct{ path, prefix string }{
-	{"docs/resources", resourcePages}, {"docs/data-sources", dataPages}, {"docs", ""},
-	{"website/docs/r", resourcePages}, {"website/docs/d", dataPages}, {"website/docs", ""},
+	{"docs/resources", resourcePages}, {"docs/data-sources", dataPages}, {"website/docs/r", resourcePages}, {"website/docs/d", dataPages},
+	// Beside a website, docs is for the provider's contributors.
+	{"website/docs", ""}, {"docs", ""},
 }
 
 var pageEnding = regexp.MustCompile(`(\.html)?\.(md|markdown)$`)

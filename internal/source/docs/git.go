@@ -71,8 +71,8 @@ func fetch(ctx context.Context, repository, version string) (sources, error) {
 		}
 	}
 	commands := [][]string{{"init", "--quiet", "--template="}, {"remote", "add", "origin", "--", repository}, patterns}
-	if filepath.IsAbs(repository) || strings.HasPrefix(repository, "file://") {
-		// By default a repository on disk sends every file.
+	// By default a repository on disk sends every file. The user's git may have been told to look there for a URL.
+	if url, _ := git(ctx, dir, "ls-remote", "--get-url", "--", repository); filepath.IsAbs(url) || strings.HasPrefix(url, "file://") {
 		commands = append(commands, []string{"config", "remote.origin.uploadpack", "git -c uploadpack.allowFilter=true upload-pack"})
 	}
 	commands = append(commands,

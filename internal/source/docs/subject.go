@@ -168,36 +168,65 @@ func (b *block) endsIn(path []string) (ends, whole bool) {
 	return true, b.parent == nil
 }
 
-// named returns the blocks that a text names and the list fits. Of several with one name, it keeps those below the most
-// of the other blocks that the text or the headings name. isPath says that a name alone is a whole path.
+// place is what a sentence and the headings above it say of where a block is.
+type place struct {
+	// nesting holds the stems of the headings that name a block, and names every stem that they or the sentence mention.
+	nesting []string
+	names   map[string]bool
+	// isPath says that a name alone is a whole path.
+	isPath bool
+}
+
+// The scores of a block whose path has been spelled out. Each block above it that is only mentioned scores at most 1.
+const (
+	pathEnd = 1000 * (iota + 1)
+	nestedHeadings
+	wholePath
+)
+
+// score says how well a block answers to a path that a text has for it.
+func (p place) score(b *block, path []string) (score float64) {
+	ends, whole := b.endsIn(path)
+	_, isNested := b.endsIn(p.nesting)
+	switch {
+	case whole && (len(path) > 1 || p.isPath):
+		return wholePath
+	case ends && isNested && len(p.nesting) > 1:
+		return nestedHeadings
+	case ends:
+		score = pathEnd
+	}
+	// The nearer a block is, the more it counts.
+	for above, weight := b.parent, 1.0; above.parent != nil; above, weight = above.parent, weight*0.9 {
+		if p.names[above.stem] && above.stem != b.stem {
+			score += weight
+		}
+	}
+	return score
+}
+
+// named returns the blocks that a text names and the list fits. Of several with one name, it keeps those that best answer
+// to what the text and the headings say of the place.
 func (bs *blocks) named(l *list, text string, headings []string, isPath bool) (found []*block, r rank) {
-	paths := bs.mentions(text)
-	context := map[string]bool{}
+	paths, at := bs.mentions(text), place{names: map[string]bool{}, isPath: isPath}
+	if len(paths) == 0 {
+		return nil, byName
+	}
 	for _, path := range slices.Concat(paths, bs.mentions(strings.Join(headings, " ` "))) {
 		for _, name := range path {
-			context[name] = true
+			at.names[name] = true
+		}
+	}
+	for _, heading := range headings {
+		if titles := titlesOf(heading); len(titles) == 1 && bs.byStem[titles[0]] != nil {
+			at.nesting = append(at.nesting, titles[0])
 		}
 	}
 	r, most := byName, 0
 	for _, path := range paths {
-		candidates := slices.DeleteFunc(slices.Clone(bs.byStem[path[len(path)-1]]), func(b *block) bool { return !l.fits(b) })
-		fitting := len(candidates)
-		candidates = best(candidates, func(b *block) float64 {
-			score := 0.0
-			if ends, whole := b.endsIn(path); whole && (len(path) > 1 || isPath) {
-				return 2000
-			} else if ends {
-				score = 1000
-			}
-			// The nearer a named block is, the more it counts.
-			for above, weight := b.parent, 1.0; above.parent != nil; above, weight = above.parent, weight*0.9 {
-				if context[above.stem] && above.stem != b.stem {
-					score += weight
-				}
-			}
-			return score
-		})
-		if len(candidates) < fitting || len(path) > 1 {
+		fitting := slices.DeleteFunc(slices.Clone(bs.byStem[path[len(path)-1]]), func(b *block) bool { return !l.fits(b) })
+		candidates := best(fitting, func(b *block) float64 { return at.score(b, path) })
+		if len(candidates) < len(fitting) || len(candidates) > 0 && at.score(candidates[0], path) > pathEnd || len(path) > 1 {
 			r = byPath
 		}
 		for _, b := range candidates {
@@ -301,8 +330,13 @@ func (bs *blocks) findSubject(l *list, s section, previous *list) {
 	}
 	names := func(text string, isPath bool) bool {
 		found, r := bs.named(l, text, s.Headings, isPath)
+		if len(found) == 0 {
+			return false
+		}
 		// "If `tls` is set, these are needed too:" names a block, and goes on with the resource's own fields.
-		if len(found) == 0 || !aBlock.MatchString(text) && text != heading && l.hits(found[0]) <= inBody && !strings.Contains(text, "block") || l.hits(found[0]) < inBody && l.likeness(found[0]) < 0.5 {
+		likeliest := best(found, l.likeness)[0]
+		isSubject := aBlock.MatchString(text) || text == heading || strings.Contains(text, "block")
+		if hits := l.hits(likeliest); !isSubject && hits <= inBody || hits < inBody && l.likeness(likeliest) < 0.5 {
 			return false
 		}
 		l.about, l.rank, l.titles = found, r, titlesOf(text)

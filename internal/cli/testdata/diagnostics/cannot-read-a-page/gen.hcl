@@ -1,0 +1,7 @@
+provider "acme" {
+  schema = "schema.json"
+  domain = "acme.example.com"
+  docs { folder = "provider" }
+}
+
+output { generators = [] }

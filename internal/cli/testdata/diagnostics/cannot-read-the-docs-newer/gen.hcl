@@ -1,0 +1,5 @@
+provider "acme" {
+  schema = "schema.json"
+  domain = "acme.example.com"
+  docs { folder = "provider" }
+}

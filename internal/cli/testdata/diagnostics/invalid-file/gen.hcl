@@ -1,0 +1,8 @@
+provider "acme" {
+  schema = "schema.json"
+  domain = "acme.example.com"
+  docs {
+    folder = "provider"
+    file   = "../docs.json"
+  }
+}

@@ -1,0 +1,10 @@
+provider "acme" {
+  schema = "schema.json"
+  domain = "acme.example.com"
+  docs {
+    folder = "provider"
+    file   = "acme.docs.json"
+  }
+}
+
+output { generators = [] }
