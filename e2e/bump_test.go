@@ -90,8 +90,13 @@ func TestWholeBump(t *testing.T) {
 	p.Write("tofurc", mirrorSettings(mirror(t)))
 	t.Chdir(p.Dir)
 	t.Setenv("TF_CLI_CONFIG_FILE", "tofurc")
+	repo := Project{T: t, Dir: t.TempDir()}
+	for _, version := range []string{"0.0.1", "2.38.0", "3.1.0"} {
+		repo.Write("docs/resources/ingress_v1.md", "## Timeouts\n\n* `create` - As of "+version+".\n")
+		repo.Tag("v" + version)
+	}
 	pin := func(version string) {
-		p.Write("gen.hcl", provider("kubernetes", "schema.json", "k8s", `include = ["kubernetes_{ingress_v1,config_map_v1,pod_security_polic*}"]`)+
+		p.Write("gen.hcl", provider("kubernetes", "schema.json", "k8s", fmt.Sprintf("docs { git = %q }", repo.Dir), `include = ["kubernetes_{ingress_v1,config_map_v1,pod_security_polic*}"]`)+
 			"terraform {\n required_providers {\n  kubernetes = { source = \"registry.terraform.io/hashicorp/kubernetes\", version = \""+version+"\" }\n }\n}\n")
 	}
 
@@ -118,6 +123,7 @@ func TestWholeBump(t *testing.T) {
 
 	oldNames, oldTypes := p.Names(byJSONName)
 	Contains(t, run(p, "go", "generate", "./..."), "Warning: Breaking changes")
+	Contains(t, p.Read("config/crd/bases/k8s.example.com_ingressv1s.yaml"), "As of 3.1.0.")
 	names, types := p.Names(byJSONName)
 	ExpectSameNames(t, oldNames, oldTypes, names, types)
 	run(p, "go", "build", "./...")

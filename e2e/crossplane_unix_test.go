@@ -16,7 +16,8 @@ func TestCrossplaneTutorial(t *testing.T) {
 	useMirrorForTofu(t)
 	c := newCluster(t, stableFolder(t))
 
-	if out := runAsUser(c.Project, docScript(t, "docs/crossplane.md", "tutorial-generate")); strings.Contains(out, "Warning: Provider has no pin") {
+	out := runAsUser(c.Project, docScript(t, "docs/crossplane.md", "tutorial-generate"))
+	if Contains(t, out, "Note: The config has no docs block", "the repository cannot be read"); strings.Contains(out, "Warning: Provider has no pin") {
 		t.Errorf("the tutorial starts with a warning:\n%s", out)
 	}
 	run(c.Project, "go", "build", "-o", c.files.Path("provider"), "./cmd/provider")

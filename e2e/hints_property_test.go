@@ -129,6 +129,7 @@ func TestRandomHints(t *testing.T) {
 		p.Generate()
 		checkGoFiles(p)
 		Must(t, apiServer(t).Install(t.Context(), p.CRDs()))
+		takesRandomExamples(t, config, Schema(schema...), hintMaker{rand.New(rand.NewPCG(seed(t), 3)), m.crossplane}, fields)
 		for _, crd := range p.CRDs() {
 			name := crd.Annotations["kindgen/resource"]
 			for try := 0; try < tries && fields[name] != nil; try++ {

@@ -51,14 +51,33 @@ func startPostgreSQL(t *testing.T, password string) int {
 	return port
 }
 
+// convertedExamplesBecomeReady applies the examples from the pages in testdata/docs all at once, and deletes them again.
+func convertedExamplesBecomeReady(c *cluster) {
+	var files []string
+	for _, name := range []string{"privatekeys.tls", "selfsignedcerts.tls", "integers.random", "secretv1s.kubernetes"} {
+		files = append(files, "--filename=examples/"+name+".example.com.yaml")
+	}
+	for object := range strings.FieldsSeq(c.kubectl(append([]string{"create", "--output=name"}, files...)...)) {
+		if !strings.HasPrefix(object, "secret/") {
+			c.ready(object)
+		}
+	}
+	Contains(c.T, c.get("selfsignedcert/example", ".status.atProvider.keyAlgorithm")+c.get("configmap/shop", ".data.limits")+c.secret("shop-login", "user"), `ED25519{"carts":3}clerk`)
+	c.kubectl(append([]string{"delete", "--timeout=2m"}, files...)...)
+}
+
 func TestRealPlugins(t *testing.T) {
 	t.Parallel()
 	const adminPassword = "admin-password"
 	setenv(t, "TF_CLI_CONFIG_FILE", installFrom(t, mirror(t)))
 	port, c := startPostgreSQL(t, adminPassword), newCluster(t, newModule(t))
-	config, pins := "crossplane {}\noutput { generators = [\"deepcopy\", \"crds\"] }\n", ""
+	config, pins := "crossplane {}\noutput {\ngenerators = [\"deepcopy\", \"crds\"]\nexamples = \"examples\"\n}\n", ""
 	for _, p := range realPlugins {
-		config += provider(p.name, p.name+".json", p.name, fmt.Sprintf("include = [%q]", p.include), realDataSources[p.name])
+		docs := ""
+		if pages := checkout(t, "testdata/docs"); pages.Has(p.name) {
+			docs = fmt.Sprintf("docs {\nfolder = %q\nfile = \"%s.docs.json\"\n}", pages.Path(p.name), p.name)
+		}
+		config += provider(p.name, p.name+".json", p.name, fmt.Sprintf("include = [%q]", p.include), realDataSources[p.name], docs)
 		pins += fmt.Sprintf("%s = { source = \"registry.terraform.io/hashicorp/%[1]s\", version = %q }\n", p.name, p.version)
 	}
 	c.Write("gen.hcl", config+"terraform {\nrequired_providers {\n"+pins+"}\n}\n"+`
@@ -82,6 +101,7 @@ resource "postgresql_database" {
 	// tofu installs the plugins.
 	const script = "exec ./provider --debug --poll=2s"
 	c.start(script)
+	convertedExamplesBecomeReady(c)
 
 	var all []handle
 	create := func(plugin, kind, name, members string) handle {

@@ -3,6 +3,7 @@ package e2e
 import (
 	"os"
 	"path"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -103,13 +104,18 @@ func TestProviderInTheUsersModule(t *testing.T) {
 	p.Kind("acme_ingress").Expect(fields{"<weight": "Weight *int64 int64"})
 }
 
-// typeInts prints the path of each TypeInt, as the provider itself has it.
-const typeInts = `package main
+// sdkFacts prints the path of each TypeInt alone on a line, and for each field that has a validator what that says of a
+// value that none allows.
+const sdkFacts = `package main
 import ("fmt"; "github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"; "` + openstack + `")
 func walk(path string, value any) {
 	switch v := value.(type) {
 	case *schema.Resource: for name, s := range v.SchemaMap() { walk(path+"."+name, s) }
-	case *schema.Schema: walk(path, v.Type); walk(path, v.Elem)
+	case *schema.Schema:
+		walk(path, v.Type); walk(path, v.Elem)
+		if odd := map[schema.ValueType]any{schema.TypeString: "?", schema.TypeInt: -7}[v.Type]; odd != nil && v.ValidateFunc != nil {
+			_, problems := v.ValidateFunc(odd, "it"); fmt.Printf("%s %v\n", path, problems)
+		}
 	case schema.ValueType: if v == schema.TypeInt { fmt.Println(path) }
 	}
 }
@@ -131,8 +137,9 @@ func TestOpenStack(t *testing.T) {
 	p.Write("gen.hcl", docBlock(t, "docs/sdk.md", "sdk-config", "hcl")+crdsOnly)
 	Contains(t, runAsUser(p, "kindgen"), "files written")
 	Contains(t, p.Read("schema.facts.json"), `"integer"`)
-	p.Write("ints/main.go", typeInts)
-	integers := strings.Fields(run(p, "go", "run", "./ints"))
+	p.Write("ints/main.go", sdkFacts)
+	printed := run(p, "go", "run", "./ints")
+	integers := regexp.MustCompile(`(?m)^\S+$`).FindAllString(printed, -1)
 	Must(t, os.RemoveAll(p.Path("ints")))
 	if len(integers) < 100 {
 		t.Fatalf("found only %q", integers)
@@ -156,7 +163,7 @@ func TestOpenStack(t *testing.T) {
 			}
 		}
 	}
-	measureSuggestions(p, integers)
+	measureSuggestions(p, integers, printed)
 }
 
 // BenchmarkFacts generates openstack from files that are up to date, with its facts and from the schema alone.

@@ -13,6 +13,8 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/renderer/html"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/discovery"
 	"sigs.k8s.io/yaml"
 
@@ -38,7 +40,12 @@ func startAsTheReadmeSays(t *testing.T, flags string) Project {
 func TestReadmeOnAProvider(t *testing.T) {
 	t.Parallel()
 	useMirrorForTofu(t)
+	repo := Project{T: t, Dir: t.TempDir()}
+	repo.Write("docs/resources/private_key.md", "## Argument Reference\n\n* `private_key_pem_wo` - Not in the schema.\n")
+	repo.Tag("v4.3.0")
+	setenv(t, "GIT_CONFIG_PARAMETERS", "'url."+repo.Dir+".insteadOf=https://github.com/hashicorp/terraform-provider-tls'")
 	p := startAsTheReadmeSays(t, "")
+	Contains(t, p.Read("docs.json"), `"git": "https://github.com/hashicorp/terraform-provider-tls"`, "Not in the schema.")
 	for _, name := range []string{"renovate.json", ".github/workflows/regenerate.yml"} {
 		if p.Read(name) != checkout(t, "example").Read(name) {
 			t.Errorf("the example's %s is not what init writes", name)
@@ -84,16 +91,33 @@ func TestAPIReferenceShowsDescriptionsAsText(t *testing.T) {
 }
 
 // takesExamples has a server, which must have their CRDs, check the examples of a project.
-func takesExamples(p Project, s *server.Server) {
+func takesExamples(p Project, s *server.Server, onlyWith ...string) {
 	t := p.T
 	t.Helper()
 	client := discovery.NewDiscoveryClientForConfigOrDie(s.Config).RESTClient()
+	crds := map[string]*CRD{}
 	for _, crd := range p.CRDs() {
-		object, err := yaml.YAMLToJSON([]byte(p.Read("examples/" + crd.Name + ".yaml")))
-		Must(t, err)
-		request := client.Post().AbsPath("/apis", crd.Spec.Group, crd.Spec.Versions[0].Name).NamespaceIfScoped("default", crd.Spec.Scope == "Namespaced")
-		if err := request.Resource(crd.Spec.Names.Plural).Param("fieldValidation", "Strict").Param("dryRun", "All").Body(object).Do(t.Context()).Error(); err != nil {
-			t.Errorf("%s: %v\n%s", crd.Name, err, object)
+		crds[crd.Spec.Group+"/"+crd.Spec.Versions[0].Name+" "+crd.Spec.Names.Kind] = crd
+	}
+	for _, own := range crds {
+		if strings.Contains(own.Spec.Names.Kind, "ProviderConfig") || !strings.Contains(p.Read("examples/"+own.Name+".yaml"), strings.Join(onlyWith, "")) {
+			continue
+		}
+		for _, document := range strings.Split(p.Read("examples/"+own.Name+".yaml"), "\n---\n")[1:] {
+			object, err := yaml.YAMLToJSON([]byte(document + "\n"))
+			Must(t, err)
+			var meta metav1.TypeMeta
+			Must(t, json.Unmarshal(object, &meta))
+			// The embedded server has no Secrets.
+			if crd := crds[meta.APIVersion+" "+meta.Kind]; crd == nil {
+				err = yaml.UnmarshalStrict(object, &corev1.Secret{})
+			} else {
+				request := client.Post().AbsPath("/apis", meta.APIVersion).NamespaceIfScoped("default", crd.Spec.Scope == "Namespaced")
+				err = request.Resource(crd.Spec.Names.Plural).Param("fieldValidation", "Strict").Param("dryRun", "All").Body(object).Do(t.Context()).Error()
+			}
+			if err != nil {
+				t.Errorf("%s: %v\n%s", own.Name, err, object)
+			}
 		}
 	}
 }
@@ -151,26 +175,4 @@ func TestSuggestsTheEnumsOfLBInstance(t *testing.T) {
 	hints := strings.Join(strings.Fields(p.Run("suggest").Stdout), " ")
 	Contains(t, hints, `field "listeners.protocol" { enum = ["HTTP", `, `field "listeners.pool.algorithm" { enum = [`,
 		`field "listeners.pool.session_persistence.type" { enum = [`, `field "listeners.port" { type = int32 }`)
-}
-
-// measureSuggestions compares the integers that suggest finds in a plain dump with a provider's own, and the docs with that.
-func measureSuggestions(p Project, integers []string) {
-	p.T.Helper()
-	p.Write("gen.hcl", provider("openstack", "schema.json", "openstack")+crdsOnly)
-	p.Write("gen.hcl", p.Read("gen.hcl")+p.Run("suggest").Stdout)
-	p.Generate()
-	kinds, right, suggested, left := p.Kinds(), 0, 0, 0
-	for _, integer := range integers {
-		resource, path, _ := strings.Cut(integer, ".")
-		if _, s, _ := kinds[resource].At(">" + camel(path)); Leaf(s).Type == "integer" {
-			right++
-		}
-	}
-	for _, k := range kinds {
-		_, s, _ := k.At("status.atProvider")
-		text, _ := json.Marshal(s)
-		suggested, left = suggested+strings.Count(string(text), `"type":"integer"`), left+strings.Count(string(text), `"type":"number"`)
-	}
-	figures := fmt.Sprintf("Of its %d numbers, %d are TypeInts. `suggest` takes %d for integers, and %d of those are", suggested+left, len(integers), suggested, right)
-	Contains(p.T, strings.Join(strings.Fields(checkout(p.T, "..").Read("docs/start.md")), " "), figures)
 }

@@ -72,9 +72,11 @@ func TestDocsFollowThePin(t *testing.T) {
 
 	// A file that a merge has damaged is fetched again.
 	pinTo(p, "1.1.0", repo.Dir)
-	p.Write("docs.json", "<<<<<<< ours\n"+saved)
-	p.Generate("--strict")
-	fixture.Equal(t, "the file", p.Read("docs.json"), saved)
+	for _, damaged := range []string{"<<<<<<< ours\n" + saved, saved[:len(saved)/2], ""} {
+		p.Write("docs.json", damaged)
+		p.Generate("--strict")
+		fixture.Equal(t, "the file", p.Read("docs.json"), saved)
+	}
 
 	Must(t, os.RemoveAll(repo.Dir))
 	p.Write("docs.json", "\ufeff"+strings.ReplaceAll(saved, "\n", "\r\n"))

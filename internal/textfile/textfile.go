@@ -66,7 +66,7 @@ func describe(err error) error {
 
 // Line returns the number of the line that holds the byte at offset.
 func Line(text []byte, offset int64) int {
-	return 1 + bytes.Count(text[:min(offset, int64(len(text)))], []byte("\n"))
+	return 1 + bytes.Count(text[:min(max(offset, 0), int64(len(text)))], []byte("\n"))
 }
 
 // Stored returns what a file of some name holds for a text: it is gzipped if the name ends in .gz.

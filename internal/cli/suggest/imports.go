@@ -126,8 +126,11 @@ func importHint(k *model.KindVersion, id string) (_ *Hint, accounted bool) {
 	return &Hint{line: "external_name = { " + strings.Join(keys, ", ") + " }", externalName: &name}, true
 }
 
+var apiVersion = regexp.MustCompile(`_v[0-9]+$`)
+
 // namesOwnID reports whether a name such as record_id, which is no field, stands for the id of acme_dns_record.
 func namesOwnID(k *model.KindVersion, name string) bool {
 	stem, isID := strings.CutSuffix(strings.ReplaceAll(name, "_", ""), "id")
-	return isID && stem != "" && k.Fields.Field("id") != nil && strings.Contains(strings.ReplaceAll(k.Terraform.Name, "_", ""), stem)
+	resource := strings.ReplaceAll(apiVersion.ReplaceAllString(k.Terraform.Name, ""), "_", "")
+	return isID && stem != "" && k.Fields.Field("id") != nil && (strings.HasSuffix(resource, stem) || strings.HasSuffix(resource, stem+"s"))
 }

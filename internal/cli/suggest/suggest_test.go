@@ -138,6 +138,7 @@ func TestImportIDs(t *testing.T) {
 		command + "'<zone_id>/<id>'":                                       `import_id = "{zone_id}/{external_name}"`,
 		command + "zone_id/name":                                           `attribute = "name", import_id = "{zone_id}/{external_name}"`,
 		command + "name":                                                   "",
+		command + "zone_id:dns_id":                                         "",
 		command + "eu/www":                                                 "",
 		command + "<region>/<name>":                                        "",
 		command + "<zone_id>/<note>":                                       "",

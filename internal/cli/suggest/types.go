@@ -12,10 +12,10 @@ import (
 
 var (
 	port    = regexp.MustCompile(`(^|_)ports?(_(number|range))?(_(min|max|start|end|from|to))?$`)
-	counted = regexp.MustCompile(`(^|_)(counts?|ttl|ids?|index|replicas|retries|attempts|mtu|asn|vlan|vni|bytes|bits|serial|generation|revision|prefixlen|length|number|ip_version|codes?|position|[km]bps|mb|(volume|disk|batch|page)_size|max_age|priority|as)$|^(num|number_of)_`)
+	counted = regexp.MustCompile(`(^|_)(counts?|ttl|ids?|index|replicas|retries|attempts|mtu|asn|vlan|vni|bytes|bits|serial|generation|revision|prefixlen|length|number|ip_version|codes?|position|seconds|[km]bps|mb|(volume|disk|batch|page)_size|max_age|priority|as)$|^(num|number_of)_`)
 	// whole matches what a description says only of a whole number.
 	whole = regexp.MustCompile(`(?i)\b(integer|whole number|int(32|64)|(the|a|maximum|minimum|max|min|total) number of|^number of|how many|quota|count of|` +
-		`(in|of) (\(?milli)?(seconds|minutes|days|bytes|(kilo|mega|mebi)bytes|[km]i?b|kbps)|(port|AS|version) number)\b`)
+		`(in|of) \W?(\(?milli)?(seconds|minutes|days|bytes|(kilo|mega|mebi)bytes|[km]i?b|kbps)|(port|AS|version) number)\b`)
 	fractionName = regexp.MustCompile(`cpu|gpu|core|performance|score|average|avg|mean|percent|ratio($|_)|rate($|_)|float|double|decimal|fraction|factor|multiplier|threshold|capacity|units?$|cost|price|amount|value$|per_second|throughput|hours|_[gt]b$`)
 	fractionText = regexp.MustCompile(`(?i)\b(v?cpus?|gpus?|score|average|mean|percent(age)?|ratio|rate|float(ing.point)?|double|decimal|fraction(al)?|per second|threshold|number of hours)\b|(^|[^\w.])-?[0-9]*\.[0-9]+($|[^\w.]|\.$|\. )`)
 	// version matches a number with a point that is no fraction.

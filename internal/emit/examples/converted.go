@@ -115,7 +115,7 @@ func (c *converter) object(k *model.KindVersion, example *model.Example, o *mode
 		for _, at := range o.DependsOn {
 			values.depend(at, false)
 		}
-		if check.check(k.Parameters.Type, nil, parameters); ok && check.broken == nil {
+		if check.check(k.Parameters.Type, parameters); ok && check.broken == nil {
 			m.spec, c.done = object{"forProvider": parameters}, append(c.done, m)
 		}
 	}
@@ -142,9 +142,10 @@ func (c *converter) newName(k *model.KindVersion, label string) string {
 	}
 }
 
-// borrow returns the object that a kind's own docs show first, for an example that uses one and does not show it.
-func (c *converter) borrow(k *model.KindVersion) *manifest {
-	for _, example := range k.Examples {
+// borrow returns an object of a kind for an example that names one which it does not show: the first that it shows under
+// another label, or else the first in the kind's own docs.
+func (c *converter) borrow(k *model.KindVersion, user *model.Example) *manifest {
+	for _, example := range append([]*model.Example{user}, k.Examples...) {
 		if i := slices.IndexFunc(example.Objects, func(o *model.ExampleObject) bool { return o.Resource == k.Terraform.Label() }); i >= 0 {
 			return c.object(k, example, example.Objects[i])
 		}

@@ -30,7 +30,7 @@ func Job(k *model.KindVersion, kinds Kinds, dir, top string, refusal Refusal, di
 		} else {
 			m, body := &maker{refusal: refusal}, k.Parameters.Type
 			value := m.value(body, 0)
-			if m.check(body, nil, value); len(m.broken) > 0 {
+			if m.check(body, value); len(m.broken) > 0 {
 				diags.Warnf(nil, "Example breaks a rule", "No small object of %q was found that passes %q, so a server will refuse %s. A default on the fields in the rule would help.", k.Terraform.Label(), m.broken[0], file.Path)
 			}
 			all = []*manifest{{kind: k, name: "example", spec: object{"forProvider": value}}}

@@ -10,14 +10,16 @@ import (
 )
 
 // depend adds the object for a block to the file, and returns it. It returns nil if the API has no such kind, or the block
-// cannot be converted. With orBorrow, the kind's own example stands in for a block that this one does not show.
+// cannot be converted. With orBorrow, another stands in for a block that the example does not show.
 func (c *valueConverter) depend(at model.Address, orBorrow bool) (m *manifest) {
 	switch k, o := c.kinds[at.Resource], c.example.Object(at); {
 	case k == nil:
 	case o != nil:
 		m = c.object(k, c.example, o)
 	case orBorrow:
-		m = c.borrow(k)
+		if m = c.borrow(k, c.example); m != nil {
+			c.note("it uses %s %s in place of something that the docs do not show.", k.Name, m.name)
+		}
 	}
 	if m != nil {
 		c.needs = append(c.needs, m)

@@ -167,16 +167,18 @@ func defaulted(t *model.Type, value any) any {
 	return value
 }
 
-// check notes the rules that a value, or any below it, breaks.
-func (m *maker) check(t *model.Type, own []model.Rule, value any) {
+// check notes the rules that a value, or any below it, breaks once it has its defaults.
+func (m *maker) check(t *model.Type, value any) { m.checkBelow(t, nil, defaulted(t, value)) }
+
+func (m *maker) checkBelow(t *model.Type, own []model.Rule, value any) {
 	for _, rule := range m.refusing(t, own, value) {
 		m.broken = append(m.broken, rule.Text)
 	}
 	t.Visit(value, func(f *model.Field, t *model.Type, below any) {
 		if f == nil {
-			m.check(t, nil, below)
+			m.checkBelow(t, nil, below)
 		} else {
-			m.check(f.Type, f.Rules, below)
+			m.checkBelow(f.Type, f.Rules, below)
 		}
 	})
 }

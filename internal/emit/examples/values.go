@@ -119,6 +119,9 @@ func (c *valueConverter) value(f *model.Field, t *model.Type, v *model.ExampleVa
 			if members, _ := item.(object); !ok || slices.ContainsFunc(t.Keys, func(key string) bool { return members[key] == nil }) {
 				return nil, false
 			}
+			if text, _ := item.(string); strings.Contains(text, model.Placeholder) && slices.Contains(items, item) {
+				item = nth(text, i)
+			}
 			if t.ListType() != "set" || !slices.Contains(items, item) {
 				items = append(items, item)
 			}

@@ -116,6 +116,9 @@ func (d *describer) block(b *block, entries []*entry, position int) {
 				if e.holdsSiblings(b, last) {
 					take(e.below)
 				}
+			case e.holdsSiblings(b, nil) && e.below[0].isArgument():
+				// It heads some fields, as "`metric` monitors:" does.
+				take(e.below)
 			}
 		}
 	}

@@ -80,11 +80,15 @@ func TestEachTextReachesItsField(t *testing.T) {
 			"* 'tls'\n\nIf 'tls' is set, these are needed:\n\n* 'mode' - mode\n* 'cert' - cert"},
 		"no blank line":    {"name rule.name", "", "* 'name' - name.\nThe 'rule' block supports:\n* 'name' - rule.name"},
 		"indented too far": {"name rule.name rule.port", "name", "The 'rule' block supports:\n\n    * 'name' - rule.name\n\n    * 'port' - rule.port"},
-		"a table":          {"name zone", "", "| Name | Description | Type |\n| - | - | - |\n| 'name' | name | string |\n| zone | zone | string |"},
-		"other spellings":  {"a b c d", "", "* **a** - a\n* [ 'x'](#x)\n* b: (Optional) b\n* ['c'](#c) – c\n\n'd' - (Optional) d"},
-		"other sections":   {"name", "name", "## Example Usage\n\n* 'name' - Of the example.\n\n## Import\n\n* 'name' - (Required) Of the identity."},
-		"arguments win":    {"name id", "", "* 'name' - name\n\n## Attributes Reference\n\n* 'name' - See Argument Reference above.\n* 'id' - id"},
-		"timeouts":         {"create timeouts.create", "", "* 'create' - create\n\n## Timeouts\n\n* 'create' - timeouts.create"},
+		"members indented too far": {"name rule.name rule.to.name other.name", "",
+			"- 'rule': Has:\n        - 'to': Has:\n                - 'name': rule.to.name\n        - 'name': rule.name\n- 'other'\n\n        - 'name': other.name\n- 'name': name"},
+		"a block with no backticks": {"name rule.name", "", "* rule\n  * 'name' - rule.name\n* 'name' - name"},
+		"a group of fields":         {"name rule.name", "", "* 'name' - name\n* 'strict' gates:\n  * 'rule' - (Optional)\n    * 'name' - rule.name"},
+		"a table":                   {"name zone", "", "| Name | Description | Type |\n| - | - | - |\n| 'name' | name | string |\n| zone | zone | string |"},
+		"other spellings":           {"a b c d", "", "* **a** - a\n* [ 'x'](#x)\n* b: (Optional) b\n* ['c'](#c) – c\n\n'd' - (Optional) d"},
+		"other sections":            {"name", "name", "## Example Usage\n\n* 'name' - Of the example.\n\n## Import\n\n* 'name' - (Required) Of the identity."},
+		"arguments win":             {"name id", "", "* 'name' - name\n\n## Attributes Reference\n\n* 'name' - See Argument Reference above.\n* 'id' - id"},
+		"timeouts":                  {"create timeouts.create", "", "* 'create' - create\n\n## Timeouts\n\n* 'create' - timeouts.create"},
 	} {
 		got := read(t, c.paths, top+c.page)
 		for path := range strings.FieldsSeq(c.paths) {
@@ -122,6 +126,7 @@ func TestWording(t *testing.T) {
 		"- (Required if 'b' is set) The name.":                                           "The name. Required if `b` is set.",
 		"(Map of String, Sensitive) Labels. (see [below for nested schema](#a))":         "Labels.",
 		"- A 'rule' block as defined below. Structure is documented below. Ordered.":     "A `rule` block. Ordered.",
+		"- The rules. Escalation rules documented below. See below for more on each.":    "The rules.",
 		"- Values below 5 are raised.":                                                   "Values below 5 are raised.",
 		"- Such as <host>:<port>.<br/>Or <b>not</b>. ![image](a.png)":                    "Such as <host>:<port>. Or not.",
 		"- (IPv4 only) One of:\n  * 'x' - Ex.\n  * 'y'":                                  "(IPv4 only) One of:\n- `x` - Ex.\n- `y`",
@@ -140,6 +145,9 @@ func TestTheSchemasOwnDescriptionStays(t *testing.T) {
 	r.Body.Field("a").Description = "Schema."
 	p.apply(r, Need{})
 	fixture.Equal(t, "the texts", r.Doc()+r.Body.Field("a").Doc()+r.Body.Field("b").Doc(), "A gate.Schema.Page.")
+	p, err = outline([]byte("---\ndescription: |-\n  In front.\n---\n# acme_gate\n"))
+	fixture.Must(t, err)
+	fixture.Equal(t, "with no paragraph", p.Description, "In front.")
 }
 
 func TestFindsThePage(t *testing.T) {

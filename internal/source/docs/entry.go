@@ -22,8 +22,8 @@ type entry struct {
 }
 
 var (
-	// A name with no backticks must have a separator after it.
-	bareName  = regexp.MustCompile(`^([a-z][a-z0-9_.]*)( ?[:(]| [-–—])`)
+	// A name with no backticks must have a separator after it, or nothing.
+	bareName  = regexp.MustCompile(`^([a-z][a-z0-9_.]*)( ?[:(]| [-–—]|$)`)
 	moreNames = regexp.MustCompile("^ ?(?:,|/|&|,? ?and|,? ?or) ?`")
 )
 
@@ -72,7 +72,8 @@ var (
 	startsWithFlag = regexp.MustCompile(`^(?i)\W*(optional|required|mandatory|computed|deprecated|default|forces?|string|number|bool|int|list|set|map|block|attributes|object|dynamic|output|sensitive|read.only|write.only)`)
 	// pointer sends the reader elsewhere on the page, and means nothing without it.
 	pointer = regexp.MustCompile(`(?i)\(see below[^()]*\)|,? as (documented|defined|described|detailed|specified) (below|above)\b|` +
-		`(^|\. )((see|refer to) [^.:]{0,70}|([^.:]{0,60}(structure|blocks?|objects?|fields|arguments|options) (is |are )?)?(documented|detailed|described|defined) )(below|above)( for (more )?(details|information))?(\.|$)`)
+		`(^|\. )((see|refer to) [^.:]{0,70}|([^.:]{0,60}(structure|blocks?|objects?|fields|arguments|options) (is |are )?)?(documented|detailed|described|defined) )(below|above)( for [^.:]{0,40})?(\.|$)|` +
+		`\. [^.:,]{0,40} (documented|detailed|described|defined) (below|above)(\.|$)`)
 	sameAsArgument = regexp.MustCompile(`^(?i)see (the )?arguments? reference`)
 )
 
@@ -93,7 +94,7 @@ func (e *entry) description() string {
 			notes += " " + sentence(strings.Join(parts, ", "))
 		}
 	}
-	if strings.Contains(text, "below") || strings.Contains(text, "above") {
+	if mayPoint(text) {
 		if shorter := withoutPointers(text); shorter != "" || sameAsArgument.MatchString(text) || strings.HasPrefix(text, "(") {
 			text = shorter
 		}
@@ -106,12 +107,21 @@ func (e *entry) description() string {
 }
 
 func withoutPointers(text string) string {
-	return strings.TrimSpace(pointer.ReplaceAllStringFunc(text, func(match string) string {
+	shorter := strings.TrimSpace(pointer.ReplaceAllStringFunc(text, func(match string) string {
 		if match[0] == '.' {
 			return "."
 		}
 		return ""
 	}))
+	// One pointer takes the full stop that the next starts with.
+	if shorter != text && mayPoint(shorter) {
+		return withoutPointers(shorter)
+	}
+	return shorter
+}
+
+func mayPoint(text string) bool {
+	return strings.Contains(text, "below") || strings.Contains(text, "above")
 }
 
 // bracketed returns what is in the round brackets that a text starts with, if it does, and what follows them.

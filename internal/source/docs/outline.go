@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 	east "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/kindgen/kindgen/internal/crash"
 )
@@ -38,9 +39,14 @@ func outline(source []byte) (*page, error) {
 			return nil, fmt.Errorf("is nested more than %d columns deep on line %d, which is the limit", maxIndent, number)
 		}
 	}
-	o := &outliner{}
-	if p := crash.Catch(func() { o.document(source[len(frontMatter.Find(source)):]) }); p != nil {
+	o, front := &outliner{}, frontMatter.Find(source)
+	if p := crash.Catch(func() { o.document(source[len(front):]) }); p != nil {
 		return nil, fmt.Errorf("cannot be parsed: %w", p)
+	}
+	if o.Description == "" {
+		var keys struct{ Description string }
+		_ = yaml.Unmarshal(front, &keys) // then the page has no description
+		o.Description = strings.TrimSpace(keys.Description)
 	}
 	return &o.page, nil
 }
@@ -76,7 +82,10 @@ func (o *outliner) document(source []byte) {
 		case *ast.Heading:
 			o.heading(n.Level, plain(n, source))
 		case *ast.Paragraph:
-			o.paragraph(plain(n, source))
+			in, list := cutList(n, source)
+			if o.paragraph(in); list != nil {
+				o.document(list)
+			}
 		case *ast.ThematicBreak:
 			o.ruled = true
 		case *ast.HTMLBlock:
@@ -90,7 +99,7 @@ func (o *outliner) document(source []byte) {
 		case *ast.CodeBlock:
 			// A list that is indented too far is code to Markdown.
 			if code := n.Lines().Value(source); bulleted.Match(code) {
-				o.document(bytes.TrimLeft(code, " \t"))
+				o.document(outdented(code))
 			} else {
 				o.code(string(code))
 			}
@@ -190,8 +199,12 @@ func items(list *ast.List, source []byte) (all []item) {
 		for n := li.FirstChild(); n != nil; n = n.NextSibling() {
 			switch n := n.(type) {
 			case *ast.Paragraph, *ast.TextBlock:
-				in := plain(n, source)
-				it.Text, it.Links = strings.TrimSpace(it.Text+"\n"+in.text), append(it.Links, in.links...)
+				in, list := cutList(n, source)
+				it.Text, it.Links, it.Items = strings.TrimSpace(it.Text+"\n"+in.text), append(it.Links, in.links...), append(it.Items, itemsIn(list)...)
+			case *ast.CodeBlock:
+				if code := n.Lines().Value(source); bulleted.Match(code) {
+					it.Items = append(it.Items, itemsIn(outdented(code))...)
+				}
 			case *ast.List:
 				it.Items = append(it.Items, items(n, source)...)
 			}
@@ -199,6 +212,42 @@ func items(list *ast.List, source []byte) (all []item) {
 		all = append(all, it)
 	}
 	return all
+}
+
+// itemsIn returns the items of the lists in some Markdown.
+func itemsIn(source []byte) (all []item) {
+	if source == nil {
+		return nil
+	}
+	for n := markdown.Parse(text.NewReader(source)).FirstChild(); n != nil; n = n.NextSibling() {
+		if list, ok := n.(*ast.List); ok {
+			all = append(all, items(list, source)...)
+		}
+	}
+	return all
+}
+
+// cutList returns a paragraph's text, and the Markdown of any list at its end. A list that is indented too far is more of
+// the paragraph before it to Markdown.
+func cutList(paragraph ast.Node, source []byte) (in inline, list []byte) {
+	lines := paragraph.Lines()
+	for i := 1; i < lines.Len(); i++ {
+		if line := lines.At(i); bulleted.Match(line.Value(source)) {
+			start := bytes.LastIndexByte(source[:line.Start], '\n') + 1
+			head := source[lines.At(0).Start:start]
+			return plain(markdown.Parse(text.NewReader(head)), head), outdented(source[start:lines.At(lines.Len()-1).Stop])
+		}
+	}
+	return plain(paragraph, source), nil
+}
+
+// outdented returns lines less the indent of the first.
+func outdented(lines []byte) (out []byte) {
+	indent := func(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " \t")) }
+	for line := range bytes.Lines(lines) {
+		out = append(out, line[min(indent(lines), indent(line)):]...)
+	}
+	return out
 }
 
 // table takes the rows of a table that has a column of descriptions as items.

@@ -87,7 +87,7 @@ func (r *refresher) refresh(ctx context.Context, p *settings.Provider, isOurs bo
 		return nil
 	case d.Git != nil:
 		if pages, err = fetch(ctx, d.Git.Abs, want.Version); err != nil {
-			r.diags.Errorf(&d.Git.Range, "Cannot fetch the docs", "The docs of version %s are needed from %s, and %v\n\nCorrect git or the pin, or remove the docs block.", want.Version, want.Git, err)
+			r.diags.Errorf(&d.Git.Range, "Cannot fetch the docs", "The docs of version %s are needed from %s, and %v\n\nCorrect the address or the pin. To go on with the docs that you have, remove this line.", want.Version, want.Git, err)
 			return nil
 		} else if len(pages) == 0 {
 			r.diags.Warnf(&d.Git.Range, "No docs", "Version %s of %s has no pages in docs/resources or website/docs/r.", want.Version, want.Git)
