@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	. "github.com/kindgen/kindgen/internal/testkit"
@@ -23,7 +22,7 @@ func examplePage(t *testing.T, resource string, members map[string]any) string {
 	var value ctyjson.SimpleJSONValue
 	Must(t, json.Unmarshal([]byte(asJSON(members)), &value))
 	file := hclwrite.NewFile()
-	body, attributes := file.Body().AppendNewBlock("resource", []string{resource, "a"}).Body(), map[string]cty.Value(value.AsValueMap())
+	body, attributes := file.Body().AppendNewBlock("resource", []string{resource, "a"}).Body(), value.AsValueMap()
 	for _, name := range slices.Sorted(maps.Keys(attributes)) {
 		body.SetAttributeValue(name, attributes[name])
 	}

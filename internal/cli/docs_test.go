@@ -121,7 +121,7 @@ func TestAFolderIsReadWhenItIsThere(t *testing.T) {
 	p.Generate("--strict")
 	before := p.Snapshot()
 	delete(before, page)
-	for _, saved := range []string{strings.ReplaceAll(diskPage("First."), "\n", "\r\n"), "\ufeff" + diskPage("First."), utf16(t, unicode.LittleEndian, unicode.UseBOM, diskPage("First."))} {
+	for _, saved := range []string{strings.ReplaceAll(diskPage("First."), "\n", "\r\n"), "\ufeff" + diskPage("First."), utf16(t, unicode.LittleEndian, diskPage("First."))} {
 		p.Write(page, saved)
 		p.Generate("--strict")
 		fixture.Equal(t, "what changed", fmt.Sprint(before.Changes(p.Snapshot())), "[added "+page+"]")
@@ -243,7 +243,7 @@ func TestSuggestWriteKeepsTheConfigAsItWasSaved(t *testing.T) {
 	c := goldenCase{Project{T: t, Dir: "testdata/commands/suggest-write"}}
 	crlf := func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
 	for name, save := range map[string]func(string) string{
-		"CRLF": crlf, "BOM": func(text string) string { return "\ufeff" + text }, "UTF-16": func(text string) string { return utf16(t, unicode.LittleEndian, unicode.UseBOM, crlf(text)) },
+		"CRLF": crlf, "BOM": func(text string) string { return "\ufeff" + text }, "UTF-16": func(text string) string { return utf16(t, unicode.LittleEndian, crlf(text)) },
 	} {
 		p := c.scratchModule()
 		p.Write("real.hcl", save(p.Read("gen.hcl")))

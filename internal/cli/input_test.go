@@ -10,9 +10,9 @@ import (
 	"github.com/kindgen/kindgen/internal/testkit/fixture"
 )
 
-func utf16(t *testing.T, order unicode.Endianness, bom unicode.BOMPolicy, text string) string {
+func utf16(t *testing.T, order unicode.Endianness, text string) string {
 	t.Helper()
-	encoded, err := unicode.UTF16(order, bom).NewEncoder().String(text)
+	encoded, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
 	Must(t, err)
 	return encoded
 }
@@ -46,10 +46,10 @@ resource "acme_disk" {
 	for name, save := range map[string]func(string) string{
 		"CRLF":             crlf,
 		"byte order mark":  func(s string) string { return "\ufeff" + s },
-		"PowerShell":       func(s string) string { return utf16(t, unicode.LittleEndian, unicode.UseBOM, crlf(s)) },
-		"big-endian":       func(s string) string { return utf16(t, unicode.BigEndian, unicode.UseBOM, s) },
+		"PowerShell":       func(s string) string { return utf16(t, unicode.LittleEndian, crlf(s)) },
+		"big-endian":       func(s string) string { return utf16(t, unicode.BigEndian, s) },
 		"gzip":             func(s string) string { return fixture.Gzip(t, s) },
-		"gzipped UTF-16":   func(s string) string { return fixture.Gzip(t, utf16(t, unicode.LittleEndian, unicode.UseBOM, s)) },
+		"gzipped UTF-16":   func(s string) string { return fixture.Gzip(t, utf16(t, unicode.LittleEndian, s)) },
 		"no final newline": strings.TrimSpace,
 	} {
 		same(name, save(config), save(schema))

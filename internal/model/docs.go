@@ -11,8 +11,8 @@ type Page struct {
 // Example is a Terraform config from a provider's docs.
 type Example struct{ Objects []*ExampleObject }
 
-// Address names a block of an Example. Resource is as in Resource.Name.
-type Address struct{ Resource, Label string }
+// Address names a block of an Example. Type is the Label of its Terraform, such as acme_disk or data.acme_image.
+type Address struct{ Type, Label string }
 
 // ExampleObject is a resource or data block.
 type ExampleObject struct {

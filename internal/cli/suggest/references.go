@@ -63,7 +63,7 @@ func (all kinds) target(f field, link *model.Link) string {
 		return ""
 	}
 	attribute := link.Path[0]
-	for _, name := range []string{strings.TrimPrefix(link.Resource, string(model.DataMode)), link.Resource} {
+	for _, name := range []string{strings.TrimPrefix(link.Type, string(model.DataMode)), link.Type} {
 		k := all[name]
 		if k == nil {
 			continue

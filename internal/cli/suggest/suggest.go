@@ -76,7 +76,7 @@ func shownValues(all []*model.KindVersion) map[place][]*model.ExampleValue {
 	for _, k := range all {
 		for _, example := range k.Examples {
 			for _, o := range example.Objects {
-				add(o.Resource, nil, o.Body)
+				add(o.Type, nil, o.Body)
 			}
 		}
 	}

@@ -170,9 +170,9 @@ func TestAReferenceIsToWhatNamesAResource(t *testing.T) {
 		k := managed("acme_disk", "owner string")
 		for link := range strings.FieldsSeq(links) {
 			at := strings.LastIndex(link, ".")
-			value := &model.ExampleValue{Scalar: model.Placeholder, Open: true, Link: &model.Link{Address: model.Address{Resource: link[:at]}, Path: []string{link[at+1:]}}}
+			value := &model.ExampleValue{Scalar: model.Placeholder, Open: true, Link: &model.Link{Address: model.Address{Type: link[:at]}, Path: []string{link[at+1:]}}}
 			k.Examples = append(k.Examples, &model.Example{Objects: []*model.ExampleObject{
-				{Address: model.Address{Resource: "acme_disk"}, Body: &model.ExampleValue{Members: map[string]*model.ExampleValue{"owner": value}}},
+				{Address: model.Address{Type: "acme_disk"}, Body: &model.ExampleValue{Members: map[string]*model.ExampleValue{"owner": value}}},
 			}})
 		}
 		if want != "" {

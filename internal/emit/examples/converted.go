@@ -70,7 +70,7 @@ func convert(k *model.KindVersion, kinds Kinds, refusal Refusal) (best []*manife
 	}
 	for _, example := range k.Examples {
 		for _, o := range example.Objects {
-			if o.Resource != k.Terraform.Label() {
+			if o.Type != k.Terraform.Label() {
 				continue
 			}
 			c := &converter{kinds: kinds, refusal: refusal, prefix: short, started: map[*model.ExampleObject]*manifest{}, names: map[string]bool{}}
@@ -146,7 +146,7 @@ func (c *converter) newName(k *model.KindVersion, label string) string {
 // another label, or else the first in the kind's own docs.
 func (c *converter) borrow(k *model.KindVersion, user *model.Example) *manifest {
 	for _, example := range append([]*model.Example{user}, k.Examples...) {
-		if i := slices.IndexFunc(example.Objects, func(o *model.ExampleObject) bool { return o.Resource == k.Terraform.Label() }); i >= 0 {
+		if i := slices.IndexFunc(example.Objects, func(o *model.ExampleObject) bool { return o.Type == k.Terraform.Label() }); i >= 0 {
 			return c.object(k, example, example.Objects[i])
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // depend adds the object for a block to the file, and returns it. It returns nil if the API has no such kind, or the block
 // cannot be converted. With orBorrow, another stands in for a block that the example does not show.
 func (c *valueConverter) depend(at model.Address, orBorrow bool) (m *manifest) {
-	switch k, o := c.kinds[at.Resource], c.example.Object(at); {
+	switch k, o := c.kinds[at.Type], c.example.Object(at); {
 	case k == nil:
 	case o != nil:
 		m = c.object(k, c.example, o)
@@ -71,14 +71,14 @@ func (c *valueConverter) target(f *model.Field, link *model.Link) *manifest {
 	if link == nil {
 		return nil
 	}
-	for _, resource := range []string{link.Resource, strings.TrimPrefix(link.Resource, string(model.DataMode))} {
+	for _, resource := range []string{link.Type, strings.TrimPrefix(link.Type, string(model.DataMode))} {
 		for _, r := range f.Managed.References {
 			attribute := r.Attribute
 			if k := c.kinds[r.Resource]; k != nil && attribute == "" {
 				attribute = k.Managed.NameAttribute
 			}
 			if r.Resource == resource && attribute == strings.Join(link.Path, ".") {
-				return c.depend(model.Address{Resource: resource, Label: link.Label}, true)
+				return c.depend(model.Address{Type: resource, Label: link.Label}, true)
 			}
 		}
 	}
@@ -149,7 +149,7 @@ func (c *valueConverter) secretSource(f *model.Field, v *model.ExampleValue) (*m
 	}
 	switch {
 	case !v.Open:
-	case v.Link != nil && len(v.Link.Path) == 1 && makes(c.kinds[v.Link.Resource], v.Link.Path[0]):
+	case v.Link != nil && len(v.Link.Path) == 1 && makes(c.kinds[v.Link.Type], v.Link.Path[0]):
 		return c.depend(v.Link.Address, true), v.Link.Path[0]
 	case v.FromFile && strings.Contains(f.Name, "_"):
 		var makers []string
@@ -159,7 +159,7 @@ func (c *valueConverter) secretSource(f *model.Field, v *model.ExampleValue) (*m
 			}
 		}
 		if len(makers) == 1 {
-			return c.depend(model.Address{Resource: makers[0]}, true), f.Name
+			return c.depend(model.Address{Type: makers[0]}, true), f.Name
 		}
 	}
 	return nil, ""

@@ -3,7 +3,6 @@ package docs
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/kindgen/kindgen/internal/model"
 )
@@ -12,7 +11,7 @@ import (
 type describer struct {
 	*blocks
 	lists []*list
-	// byAnchor holds the lists that each anchor leads to, or nil where it stands in several places.
+	// byAnchor holds the lists that each anchor leads to, unless it stands in several places.
 	byAnchor map[string][]*list
 	texts    map[*model.Field]string
 	// dotted holds the entries with a path, which serve if the field has no entry of its own.
@@ -79,25 +78,12 @@ func (d *describer) takeStrays() {
 	}
 }
 
-// claimByMembers gives a list whose words name no block to the one that has its members.
-func (d *describer) claimByMembers(l *list) {
-	if l.about != nil || len(l.names) < 2 {
-		return
-	}
-	found := best(d.all, l.likeness)
-	// Many blocks have a name and a value.
-	const telling = 4
-	if len(found) > 0 && l.likeness(found[0]) >= 0.6 && (l.hits(found[0]) >= telling || !slices.ContainsFunc(found, func(b *block) bool { return b.stem != found[0].stem })) {
-		for _, b := range found {
-			b.lists = append(b.lists, claim{l, byMembers})
-		}
-	}
-}
-
 // block describes the members of b by some entries, of which the first for each name wins. They are from the list at a position.
 func (d *describer) block(b *block, entries []*entry, position int) {
-	own, below := map[string][]*entry{}, map[string][]*entry{}
+	// below holds the entries that are indented under a block's own, and following those that only come after it.
+	own, below, following := map[string][]*entry{}, map[string][]*entry{}, map[string][]*entry{}
 	var last *block
+	var lastIn *list
 	var take func(entries []*entry)
 	take = func(entries []*entry) {
 		for _, e := range entries {
@@ -105,11 +91,10 @@ func (d *describer) block(b *block, entries []*entry, position int) {
 			switch f := b.Field(name); {
 			case len(e.path) > 1 && d.takeDotted(b, e):
 			case len(e.path) > 1 && stem(e.path[len(e.path)-2]) != b.stem:
-			case last != nil && last.Field(name) != nil && (f == nil || own[name] != nil):
-				// The members of a block follow its entry with no indent.
-				below[last.name] = append(below[last.name], e)
+			case last != nil && e.in == lastIn && last.Field(name) != nil && (f == nil || slices.ContainsFunc(own[name], func(other *entry) bool { return other.in == e.in })):
+				following[last.name] = append(following[last.name], e)
 			case f != nil:
-				own[name], last = append(own[name], e), b.children[name]
+				own[name], last, lastIn = append(own[name], e), b.children[name], e.in
 				if last != nil {
 					below[name] = append(below[name], e.below...)
 				}
@@ -138,7 +123,7 @@ func (d *describer) block(b *block, entries []*entry, position int) {
 		}
 		if child != nil {
 			lists, at := d.choose(child, own[f.Name], position)
-			d.block(child, append(slices.Clip(below[f.Name]), lists...), at)
+			d.block(child, slices.Concat(below[f.Name], lists, following[f.Name]), at)
 		}
 	}
 }
@@ -161,116 +146,4 @@ func (d *describer) takeDotted(b *block, e *entry) bool {
 		d.dotted[f] = e
 	}
 	return f != nil
-}
-
-// claims returns every reason to take a list for a block, whose own entries are given, with the strongest first.
-func (d *describer) claims(b *block, own []*entry) []claim {
-	all := slices.Clone(b.lists)
-	said := ""
-	// The first entry is the surest.
-	for _, e := range own[:min(1, len(own))] {
-		said += e.rest
-		for _, link := range e.item.Links {
-			for _, l := range d.byAnchor[link] {
-				// A link that was copied from another block is no reason to pass over this one's own list.
-				if l.fits(b) && !slices.Contains(l.about, d.body) && (slices.Contains(l.about, b) || len(b.lists) == 0 || b.lists[0].rank < byName) {
-					all = append(all, claim{l, byLink})
-				}
-			}
-		}
-	}
-	for _, c := range all {
-		if strings.Contains(c.lead, " same ") {
-			said += " " + c.lead
-		}
-	}
-	// A block with a list of its own may still have "the same fields as" another.
-	if hasOwn := slices.ContainsFunc(all, func(c claim) bool { return c.rank >= byName }); !hasOwn || strings.Contains(said, " same ") {
-		mentioned := phrases(said)
-		for _, l := range d.lists {
-			if l.fits(b) && slices.ContainsFunc(l.titles, func(title string) bool {
-				// A page may call the block `filter`, where the schema has include_filter and exclude_filter.
-				isLike := !hasOwn && l.about == nil && l.likeness(b) >= 0.5 && (strings.Contains(b.stem, title) || strings.Contains(title, b.stem))
-				return isLike || mentioned[title] && title != b.stem && !slices.Contains(l.about, d.body) && !slices.ContainsFunc(l.about, b.isAbove)
-			}) {
-				all = append(all, claim{l, byMention})
-			}
-		}
-	}
-	slices.SortStableFunc(all, func(x, y claim) int {
-		return cmp.Or(cmp.Compare(y.rank, x.rank), cmp.Compare(y.likeness(b), x.likeness(b)))
-	})
-	return all
-}
-
-func (b *block) isAbove(other *block) bool { return other.parent == b }
-
-// phrases returns the stems of a text's runs of up to five words.
-func phrases(text string) map[string]bool {
-	all, words := map[string]bool{}, strings.Fields(text)
-	for i := range words {
-		for end := i + 1; end <= min(len(words), i+5); end++ {
-			all[stem(strings.Join(words[i:end], ""))] = true
-		}
-	}
-	return all
-}
-
-// choose returns the entries for a block's members, and the position of the list that has most. after is that of its parent's.
-func (d *describer) choose(b *block, own []*entry, after int) (entries []*entry, position int) {
-	claims := d.claims(b, own)
-	if len(claims) == 0 {
-		return nil, unknown
-	}
-	first := claims[0]
-	rivals := slices.DeleteFunc(slices.Clone(claims), func(c claim) bool {
-		return c.rank != first.rank || c.likeness(b) != first.likeness(b) || !c.repeats(first.list)
-	})
-	if len(rivals) > 1 && (len(first.about) > 1 || first.rank < byName) {
-		next := d.nextAfter(b, rivals, after)
-		if next == nil {
-			return agreed(rivals), unknown
-		}
-		first = *next
-	}
-	// Further lists may add to it, as the attributes of a block do to its arguments.
-	taken := []*list{first.list}
-	for _, c := range claims {
-		isOnlyCandidate := c.rank >= byName && len(d.byStem[b.stem]) == 1
-		isAnothers := c.rank != byMention && slices.ContainsFunc(c.about, func(other *block) bool { return c.likeness(other) > c.likeness(b) })
-		if c.rank >= min(first.rank, byMention) && !slices.Contains(taken, c.list) && (isOnlyCandidate || !isAnothers && !slices.ContainsFunc(taken, c.repeats)) {
-			taken = append(taken, c.list)
-		}
-	}
-	for _, l := range taken {
-		entries = append(entries, l.entries...)
-	}
-	return entries, first.position
-}
-
-// nextAfter returns, of several lists for blocks of one name, the one that follows the list of b's parent. It returns nil
-// unless the page is in that order: no other such parent comes before that list, and one does before the next.
-func (d *describer) nextAfter(b *block, rivals []claim, after int) *claim {
-	i := slices.IndexFunc(rivals, func(c claim) bool { return c.position > after })
-	if i < 0 || after == unknown {
-		return nil
-	}
-	hasParentIn := func(from, to int) bool {
-		return slices.ContainsFunc(d.byStem[b.stem], func(other *block) bool {
-			return other != b && slices.ContainsFunc(other.parent.lists, func(c claim) bool { return c.position >= from && c.position < to })
-		})
-	}
-	if hasParentIn(after+1, rivals[i].position) || i+1 < len(rivals) && !hasParentIn(rivals[i].position, rivals[i+1].position) {
-		return nil
-	}
-	return &rivals[i]
-}
-
-// agreed returns the entries that all the lists have word for word.
-func agreed(lists []claim) []*entry {
-	return slices.DeleteFunc(slices.Clone(lists[0].entries), func(e *entry) bool {
-		return slices.ContainsFunc(lists[1:], func(c claim) bool {
-			return !slices.ContainsFunc(c.entries, func(other *entry) bool { return other.path[0] == e.path[0] && other.description() == e.description() })
-		})
-	})
 }

@@ -16,6 +16,8 @@ type entry struct {
 	rest  string
 	item  *item
 	below []*entry
+	// in is its list, unless it is below another entry.
+	in *list
 	// text is what description returns, once done is set.
 	text string
 	done bool
@@ -85,7 +87,10 @@ func (e *entry) description() string {
 	text, notes := e.rest, ""
 	for {
 		text = strings.TrimLeft(text, " -–—:,.=\n")
-		inside, after := bracketed(text)
+		inside, after := bracketed(strings.TrimPrefix(text, "`"))
+		if strings.HasPrefix(text, "`") {
+			after = strings.TrimPrefix(after, "`")
+		}
 		if inside == "" || !startsWithFlag.MatchString(inside) {
 			break
 		}

@@ -58,9 +58,9 @@ func readExample(code string) *model.Example {
 		case block.Type == "variable" && len(block.Labels) == 1 && block.Body.Attributes["default"] != nil:
 			c.named["var."+block.Labels[0]] = block.Body.Attributes["default"].Expr
 		case (block.Type == "resource" || block.Type == "data") && len(block.Labels) == 2:
-			at := model.Address{Resource: block.Labels[0], Label: block.Labels[1]}
+			at := model.Address{Type: block.Labels[0], Label: block.Labels[1]}
 			if block.Type == "data" {
-				at.Resource = string(model.DataMode) + at.Resource
+				at.Type = string(model.DataMode) + at.Type
 			}
 			// One block of code may show several ways to write a resource.
 			if c.blocks[at] == nil {

@@ -45,7 +45,7 @@ func TestExpressions(t *testing.T) {
 		v := body["x"]
 		got := model.Spell(v.JSON()) + map[bool]string{true: " open"}[v.Open] + map[bool]string{true: " file"}[v.FromFile]
 		if v.Link != nil {
-			got += fmt.Sprintf(" from %s.%s%v", v.Link.Resource, v.Link.Label, v.Link.Path)
+			got += fmt.Sprintf(" from %s.%s%v", v.Link.Type, v.Link.Label, v.Link.Path)
 		}
 		if fixture.Equal(t, expression, got, want); len(body) != 1 {
 			t.Errorf("the body has %d members", len(body))

@@ -170,7 +170,7 @@ func (c *config) traverse(t hcl.Traversal) *model.ExampleValue {
 		// A resource's type has its provider's name before it, which var, each, module and path do not.
 		return open()
 	}
-	at, path := model.Address{Resource: path[0], Label: path[1]}, path[2:]
+	at, path := model.Address{Type: path[0], Label: path[1]}, path[2:]
 	if len(path) > 0 && isIndex(path[0]) {
 		path = path[1:]
 	}
