@@ -27,7 +27,7 @@ crossplane: ## Have the real Crossplane install a package.
 fuzz: ## Fuzz each of our parsers for a while.
 	go test ./config -run '^$$' -fuzz FuzzTypeExpression -fuzztime 30s
 	go test ./internal/fieldpath -run '^$$' -fuzz FuzzParse -fuzztime 30s
-	go test ./internal/source/docs -run '^$$' -fuzz FuzzPage -fuzztime 30s
+	go test ./internal/source/docs -run '^$$' -fuzz FuzzPage -fuzztime 30s -fuzzminimizetime 1s
 
 bench: ## Measure kindgen beside its peers. SECTIONS picks among: upjet stock aws scale cold awsprovider reconciles provider.
 	cd e2e/bench && go run . $(SECTIONS)

@@ -280,3 +280,21 @@ func TestSuggestWritesNothingPastTheLimit(t *testing.T) {
 		t.Errorf("it exits with %d", r.Code)
 	}
 }
+
+func TestTextFromAPageStaysText(t *testing.T) {
+	t.Parallel()
+	schema := Schema(Resource("acme_disk", Attr("mode", "string", "optional"), Attr("tags", `["map","string"]`, "optional")))
+	p := New(t, Provider(inFolder)+"output {\ngenerators = [\"crds\"]\nexamples = \"examples\"\n}\n", schema)
+	p.Write("provider/docs/resources/disk.md", "# acme_disk\n\n+genclient:nonNamespaced\n\n"+
+		"```\nresource \"acme_disk\" \"a\" {\n  tags = { \"a\\nkind: Secret\" = unknown(\n\"\u2028---\") }\n}\n```\n\n## Argument Reference\n\n"+
+		"* `mode` - Valid values are `a%b` (see */ }) and `b`.\n* `tags` - Tags.\n\n  +kubebuilder:validation:MinProperties=9\n\n  //go:generate false\n")
+	p.Generate("--strict")
+	p.Generate("suggest", "--write")
+	p.Generate()
+	Contains(t, p.Read("gen.hcl"), "  # Valid values are `a%b` (see */ }) and `b`.\n"+`  field "mode" { enum = ["a%b", "b"] }`)
+	Contains(t, p.Read("apis/acme/v1alpha1/disk_types.go"), `// \+genclient:nonNamespaced`, `// \+kubebuilder:validation:MinProperties=9`, "// //go:generate false")
+	top, object, _ := strings.Cut(p.Read("examples/disks.acme.example.com.yaml"), "\n---\n")
+	if Contains(t, top, "a kind: Secret"); strings.Count(top, "\n") != strings.Count(top, "\n# ") || strings.ContainsRune(top, '\u2028') || strings.Contains(object, "\nkind: Secret") {
+		t.Errorf("%s\n---\n%s", top, object)
+	}
+}

@@ -66,7 +66,10 @@ func (d *describer) claims(b *block, own []*entry) []claim {
 	}
 	// A block with a list of its own may still have "the same fields as" another.
 	if hasOwn := slices.ContainsFunc(all, func(c claim) bool { return c.rank >= byName }); !hasOwn || strings.Contains(said, " same ") {
-		mentioned := phrases(said)
+		if d.phrases[said] == nil {
+			d.phrases[said] = phrases(said)
+		}
+		mentioned := d.phrases[said]
 		for _, l := range d.lists {
 			if l.fits(b) && slices.ContainsFunc(l.titles, func(title string) bool {
 				// A page may call the block `filter`, where the schema has include_filter and exclude_filter.
@@ -126,7 +129,7 @@ func (d *describer) choose(b *block, own []*entry, after int) (entries []*entry,
 	taken := []*list{first.list}
 	for _, c := range claims {
 		isOnlyCandidate := c.rank >= byName && len(d.byStem[b.stem]) == 1
-		isAnothers := c.rank != byMention && slices.ContainsFunc(c.about, func(other *block) bool { return c.likeness(other) > c.likeness(b) })
+		isAnothers := c.rank != byMention && c.likeness(b) < c.greatestLikeness
 		if c.rank >= min(first.rank, byMention) && !slices.Contains(taken, c.list) && (isOnlyCandidate || !isAnothers && !slices.ContainsFunc(taken, c.repeats)) {
 			taken = append(taken, c.list)
 		}

@@ -14,6 +14,8 @@ type describer struct {
 	// byAnchor holds the lists that each anchor leads to, unless it stands in several places.
 	byAnchor map[string][]*list
 	texts    map[*model.Field]string
+	// phrases holds what that function gave for each text, since a large resource has one block in thousands of places.
+	phrases map[string]map[string]bool
 	// dotted holds the entries with a path, which serve if the field has no entry of its own.
 	dotted map[*model.Field]*entry
 }
@@ -26,7 +28,10 @@ const (
 
 // describe returns what a page says of the fields of a resource. It leaves out a field if it is in doubt.
 func describe(r *model.Resource, sections []section) map[*model.Field]string {
-	d := &describer{blocks: newBlocks(r.Body), byAnchor: map[string][]*list{}, texts: map[*model.Field]string{}, dotted: map[*model.Field]*entry{}}
+	d := &describer{
+		blocks: newBlocks(r.Body), byAnchor: map[string][]*list{}, texts: map[*model.Field]string{},
+		phrases: map[string]map[string]bool{}, dotted: map[*model.Field]*entry{},
+	}
 	d.body.name = r.Terraform.Name
 	d.lists = d.readLists(sections)
 	defined := map[string]int{}

@@ -89,6 +89,7 @@ func TestEachTextReachesItsField(t *testing.T) {
 			"* 'name' - name\n* 'rule'\n\nThe 'rule' block supports:\n\n* 'name' - rule.name\n\n## Attributes Reference\n\n* 'other'\n* 'name' - Of the gate."},
 		"singular and plural": {"rule.match.key rules.match.key", "",
 			"### Nested Schema for 'rules.match'\n\n- 'key' rules.match.key\n\n### Nested Schema for 'rule.match'\n\n- 'key' rule.match.key"},
+		"other spaces":    {"a b", "", "*\u00a0'a'\u00a0- a\r* 'b' - b"},
 		"a table":         {"name zone", "", "| Name | Description | Type |\n| - | - | - |\n| 'name' | name | string |\n| zone | zone | string |"},
 		"other spellings": {"a b c d", "", "* **a** - a\n* [ 'x'](#x)\n* b: (Optional) b\n* ['c'](#c) – c\n\n'd' - (Optional) d"},
 		"other sections":  {"name", "name", "## Example Usage\n\n* 'name' - Of the example.\n\n## Import\n\n* 'name' - (Required) Of the identity."},

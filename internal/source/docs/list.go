@@ -14,6 +14,8 @@ type list struct {
 	// about holds the blocks that its own words name.
 	about []*block
 	rank  rank
+	// greatestLikeness is that to the one of them that it is most like.
+	greatestLikeness float64
 }
 
 // hits counts the list's names that are members of a block.

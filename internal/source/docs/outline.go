@@ -19,6 +19,7 @@ import (
 
 var (
 	markdown    = goldmark.New(goldmark.WithExtensions(extension.Table)).Parser()
+	plainSpaces = strings.NewReplacer("\r", "\n", "\u00a0", " ")
 	frontMatter = regexp.MustCompile(`\A\s*---[ \t]*\n(?s:.*?)\n---[ \t]*(\n|\z)`)
 )
 
@@ -30,6 +31,7 @@ const (
 
 // outline returns what a page says, less its prose. An error completes a sentence that starts with the page's name.
 func outline(source []byte) (*page, error) {
+	source = []byte(plainSpaces.Replace(string(source)))
 	number := 0
 	for line := range bytes.Lines(source) {
 		switch number++; {

@@ -65,7 +65,7 @@ func (bs *blocks) readLists(sections []section) (lists []*list) {
 		}
 		bs.findSubject(l, s, previous)
 		for _, b := range l.about {
-			b.lists = append(b.lists, claim{l, l.rank})
+			b.lists, l.greatestLikeness = append(b.lists, claim{l, l.rank}), max(l.greatestLikeness, l.likeness(b))
 		}
 		lists = append(lists, l)
 	}
