@@ -270,14 +270,15 @@ func TestAHintThatIsCommentedOutIsNotSuggestedAgain(t *testing.T) {
 	Contains(t, p.Generate("suggest"), "kindgen: 1 hint;")
 }
 
-func TestSuggestWritesNothingPastTheLimit(t *testing.T) {
+func TestSuggestWritesNothingThatCannotBeRead(t *testing.T) {
 	t.Parallel()
 	config := Provider() + crdsAlone
-	config += "#" + strings.Repeat("x", 4<<20-len(config)-10)
-	p := New(t, config, Schema(Resource("acme_disk", Attr("port", "number", "optional"))))
-	r := p.Run("suggest", "--write")
-	if Contains(t, r.Stderr, "Cannot write the config", "4 MiB"); r.Code != 1 || p.Read("gen.hcl") != config {
-		t.Errorf("it exits with %d", r.Code)
+	for want, saved := range map[string]string{"4 MiB": config + "#" + strings.Repeat("x", 4<<20-len(config)-10), "is gzipped": fixture.Gzip(t, config)} {
+		p := New(t, saved, Schema(Resource("acme_disk", Attr("port", "number", "optional"))))
+		r := p.Run("suggest", "--write")
+		if Contains(t, r.Stderr, "Cannot write the config", want); r.Code != 1 || p.Read("gen.hcl") != saved {
+			t.Errorf("it exits with %d", r.Code)
+		}
 	}
 }
 

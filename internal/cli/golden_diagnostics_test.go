@@ -21,7 +21,7 @@ var withoutFolder = map[string]struct{ test, why string }{
 	"Cannot dump the schema":          {"TestPinWithNoProgram", "it depends on the programs on the PATH"},
 	"Cannot fetch the docs":           {"TestDocsFollowThePin", "the message may be in git's words"},
 	"No docs":                         {"TestARepositoryWithNoDocs", "it needs a git repository"},
-	"Cannot write the config":         {"TestSuggestWritesNothingPastTheLimit", "the config must be 4 MiB long, or its disk full"},
+	"Cannot write the config":         {"TestSuggestWritesNothingThatCannotBeRead", "the config must be gzipped or 4 MiB long"},
 	"Cannot find the config's folder": {"TestWorkingDirectoryThatIsGone", "the working directory must be gone"},
 	"Cannot read the module":          {"TestModuleThatIsGone", "the module must go away during the run"},
 	"Cannot read the base":            {"TestDiffFindsTheBase", "the message for a bad ref is in git's words"},

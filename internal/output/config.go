@@ -22,6 +22,9 @@ func AppendToConfig(ctx context.Context, s *settings.Settings, text []byte) erro
 	if err != nil {
 		return err
 	}
+	if textfile.IsGzipped(old) {
+		return fmt.Errorf("%s is gzipped. Unpack it", s.Path)
+	}
 	whole := append(bytes.Clone(old), textfile.Like(old, text)...)
 	if len(whole) > settings.MaxConfigMiB<<20 {
 		return fmt.Errorf("%s would have more than %d MiB, which is the limit. Select fewer resources", s.Path, settings.MaxConfigMiB)

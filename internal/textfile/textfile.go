@@ -32,7 +32,7 @@ func Read(path string, limitMiB int64) ([]byte, error) {
 
 	buffered := bufio.NewReader(f)
 	var r io.Reader = buffered
-	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+	if magic, _ := buffered.Peek(2); IsGzipped(magic) {
 		if r, err = gzip.NewReader(buffered); err != nil {
 			return nil, describe(err)
 		}
@@ -49,6 +49,9 @@ func Read(path string, limitMiB int64) ([]byte, error) {
 	}
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil
 }
+
+// IsGzipped reports whether a file that starts with some bytes is.
+func IsGzipped(start []byte) bool { return bytes.HasPrefix(start, []byte("\x1f\x8b")) }
 
 func describe(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
