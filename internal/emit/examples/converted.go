@@ -112,10 +112,13 @@ func (c *converter) object(k *model.KindVersion, example *model.Example, o *mode
 		c.started[o] = m
 		values, check := &valueConverter{converter: c, manifest: m}, &maker{refusal: c.refusal}
 		parameters, ok := values.members(k.Parameters.Type.Struct, o.Body, "spec.forProvider")
+		if !ok {
+			return nil
+		}
 		for _, at := range o.DependsOn {
 			values.depend(at, false)
 		}
-		if check.check(k.Parameters.Type, parameters); ok && check.broken == nil {
+		if check.check(k.Parameters.Type, parameters); check.broken == nil {
 			m.spec, c.done = object{"forProvider": parameters}, append(c.done, m)
 		}
 	}
