@@ -1,7 +1,5 @@
 package docs
 
-import ()
-
 // list is a section, and what it has been found to be about.
 type list struct {
 	position int
