@@ -127,6 +127,9 @@ func Printable(text string) string {
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }
 
+// OneLine returns a text that cannot end the line comment which it is put in.
+func OneLine(text string) string { return strings.Join(strings.Fields(Printable(text)), " ") }
+
 // Config returns the config that generated a Go or YAML file, or nothing for a file that kindgen did not write.
 // Only the comments at the top count, so a file that merely quotes a header is not taken for a generated one.
 func Config(name string, content []byte) string {

@@ -56,6 +56,16 @@ func (k *key) flags(flags ...bool) {
 	k.number(bits)
 }
 
+// numberIn returns the number that a key has among others, or gives it the next.
+func (k *key) numberIn(numbers map[string]int) int {
+	n, ok := numbers[string(*k)]
+	if !ok {
+		n = len(numbers)
+		numbers[string(*k)] = n
+	}
+	return n
+}
+
 // constraints adds whatever only spec has, which few fields do.
 func constraints[T any](k *key, has bool, value T) {
 	if k.flags(has); has {
@@ -81,11 +91,7 @@ func (sh *shapes) number(leaf *model.Type) int {
 	for _, f := range leaf.Members() {
 		sh.spell(&k, f)
 	}
-	n, ok := sh.numbers[string(k)]
-	if !ok {
-		n = len(sh.numbers)
-		sh.numbers[string(k)] = n
-	}
+	n := k.numberIn(sh.numbers)
 	sh.of[decl] = n
 	return n
 }
@@ -141,11 +147,7 @@ func (w wordings) number(s *model.Struct) int {
 			k.number(int64(below))
 		}
 	}
-	n, ok := w.numbers[string(k)]
-	if !ok {
-		n = len(w.numbers)
-		w.numbers[string(k)] = n
-	}
+	n := k.numberIn(w.numbers)
 	w.of[s] = n
 	return n
 }

@@ -50,7 +50,7 @@ func Text(hints []Hint) []byte {
 		if i == 0 || hints[i-1].resource != h.resource {
 			fmt.Fprintf(&b, "\nresource %s {\n", diag.Quote(h.resource))
 		}
-		source := []rune(strings.Join(strings.Fields(header.Printable(h.source)), " "))
+		source := []rune(header.OneLine(h.source))
 		if len(source) > most {
 			source = append(source[:most], []rune(" ...")...)
 		}

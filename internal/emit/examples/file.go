@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/emit/yamlfile"
@@ -52,7 +51,7 @@ func comments(all []*manifest) string {
 	text := "# Converted from an example in the provider's docs.\n"
 	for _, m := range slices.Backward(all) {
 		for _, note := range m.notes {
-			text += "# - " + strings.Join(strings.Fields(header.Printable(note)), " ") + "\n"
+			text += "# - " + header.OneLine(note) + "\n"
 		}
 	}
 	return text
