@@ -28,7 +28,7 @@ linters:
             - pkg: github.com/kindgen/kindgen/internal/source/
         only-api-decides:
           list-mode: lax
-          files: ["**/internal/**", "!$test", "!**/internal/api/**", "!**/internal/pipeline/**", "!**/internal/cli/**"]
+          files: ["**/internal/**", "!$test", "!**/internal/api/**", "!**/internal/configfile/**", "!**/internal/pipeline/**", "!**/internal/cli/**"]
           deny:
             - pkg: github.com/kindgen/kindgen/internal/api/
         only-emit-writes:

@@ -25,7 +25,7 @@ crossplane: ## Have the real Crossplane install a package.
 	cd e2e && go test -vet=off -count=1 -timeout 2h -tags crossplane -run '^TestCrossplaneInstallsThePackage$$' -v .
 
 fuzz: ## Fuzz each of our parsers for a while.
-	go test ./config -run '^$$' -fuzz FuzzTypeExpression -fuzztime 30s
+	go test ./internal/configfile -run '^$$' -fuzz FuzzTypeExpression -fuzztime 30s
 	go test ./internal/fieldpath -run '^$$' -fuzz FuzzParse -fuzztime 30s
 	go test ./internal/source/docs -run '^$$' -fuzz FuzzPage -fuzztime 30s -fuzzminimizetime 1s
 

@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/spf13/cobra"
 
-	"github.com/kindgen/kindgen/config"
 	"github.com/kindgen/kindgen/internal/cli/runlock"
+	"github.com/kindgen/kindgen/internal/configfile"
 	"github.com/kindgen/kindgen/internal/jobs"
 	"github.com/kindgen/kindgen/internal/output"
 	"github.com/kindgen/kindgen/internal/pipeline"
@@ -49,8 +49,7 @@ func (o *options) lock(cmd *cobra.Command) {
 }
 
 func load(cmd *cobra.Command, o *options) *invocation {
-	cfg, _ := config.Load(o.config) // the pipeline reports its diagnostics
-	return &invocation{cmd: cmd, options: o, Settings: settings.Open(settings.Sealed(cfg))}
+	return &invocation{cmd: cmd, options: o, Settings: configfile.Load(o.config, nil)} // the pipeline reports its problems
 }
 
 // withProgress runs stages of the pipeline, and shows their progress on a terminal.

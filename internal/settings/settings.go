@@ -1,4 +1,4 @@
-// Package settings holds what gen.hcl says. Package config fills it and hands it to callers sealed.
+// Package settings holds what gen.hcl says. Package configfile fills it, and package config hands it to callers sealed.
 package settings
 
 import (
