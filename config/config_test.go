@@ -60,6 +60,7 @@ func TestDefaults(t *testing.T) {
 	fixture.Equal(t, "the output", s.Output, settings.Output{
 		APIs: "acme/apis", Client: "acme/client", CRDs: "acme/config/crd/bases", Command: "acme/cmd/provider", Package: "acme/package", MaxCRDBytes: 1 << 20,
 		Generators: []settings.Generator{"deepcopy", "clientset", "listers", "informers", "applyconfiguration", "crds"},
+		Conversion: settings.Conversion{Namespace: "default", Service: "acme-webhook"},
 	})
 }
 

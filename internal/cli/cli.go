@@ -92,7 +92,7 @@ func newRoot(o *options) *cobra.Command {
 	for _, cmd := range []*cobra.Command{root, generateCmd} {
 		cmd.Flags().BoolVar(&o.strict, "strict", false, "treat warnings as errors")
 	}
-	root.AddCommand(generateCmd, newInit(o), newDiff(o), newPackage(o), &cobra.Command{
+	root.AddCommand(generateCmd, newInit(o), newDiff(o), newPromote(o), newPackage(o), &cobra.Command{
 		Use: "check", Short: "Exit 3 with a diff if the files on disk are not what generate would write", Args: cobra.NoArgs, RunE: with(check),
 		Example: "  kindgen check   # in CI",
 	}, &cobra.Command{

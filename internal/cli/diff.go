@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/spf13/cobra"
 
 	"github.com/kindgen/kindgen/internal/cli/apidiff"
@@ -15,9 +16,10 @@ import (
 	"github.com/kindgen/kindgen/internal/output"
 	"github.com/kindgen/kindgen/internal/pipeline"
 	"github.com/kindgen/kindgen/internal/settings"
+	"github.com/kindgen/kindgen/internal/shell"
 )
 
-var formats = map[string]func([]apidiff.Change) string{"text": apidiff.Text, "markdown": apidiff.Markdown, "json": apidiff.JSON}
+var formats = map[string]func(apidiff.Report) string{"text": apidiff.Text, "markdown": apidiff.Markdown, "json": apidiff.JSON}
 
 func newDiff(o *options) *cobra.Command {
 	var base, format string
@@ -41,38 +43,58 @@ func newDiff(o *options) *cobra.Command {
 	return cmd
 }
 
-func diff(inv *invocation, base string, format func([]apidiff.Change) string) error {
-	// The clients and examples follow from the types, and take most of the time.
-	typesAndCRDs := *inv.Settings
-	typesAndCRDs.Output.Examples = ""
-	typesAndCRDs.Output.Generators = slices.DeleteFunc(slices.Clone(inv.Output.Generators), func(g settings.Generator) bool {
-		return g != settings.CRDs && (g != settings.DeepCopy || inv.Crossplane == nil)
-	})
-	result, diags := inv.generate(&typesAndCRDs, pipeline.Options{Frozen: true}, nil)
+func diff(inv *invocation, base string, format func(apidiff.Report) string) error {
+	result, diags := inv.typesAndCRDs(pipeline.Options{Frozen: true})
 	if inv.unlock(); inv.failed(diags) {
 		return exitError
 	}
-	old, err := inv.committed(base)
+	old, err := inv.committedAt(base)
 	if err != nil {
-		return inv.fail("Cannot read the base", "--base %s: %v. Name a commit, branch or tag of the repository that holds the module; a shallow clone may have to fetch it.", base, err)
+		return err
 	}
-	changes, err := apidiff.Compare(inv.cmd.Context(), old, apiFiles(result), result.Packages)
+	changes, err := inv.changes(base, old, result)
 	if err != nil {
-		return inv.fail("Cannot read the base", "The output at %s is damaged: %v.", base, err)
+		return err
 	}
-	fmt.Fprint(inv.cmd.OutOrStdout(), format(changes))
+	command := "kindgen promote --base " + shell.Word(base)
+	if inv.File != "gen.hcl" {
+		command += " --config " + shell.Word(inv.File)
+	}
+	fmt.Fprint(inv.cmd.OutOrStdout(), format(apidiff.Report{Changes: changes, Promote: command}))
 	if len(apidiff.Breaking(changes)) > 0 {
 		return exitStale
 	}
 	return nil
 }
 
-// committed returns this config's output at a ref. Its folders may have been others then, so all are searched, but what
-// is in today's wins over a copy elsewhere.
-func (inv *invocation) committed(ref string) (apidiff.Files, error) {
+// typesAndCRDs generates no more than is compared. The clients and examples follow from the types, and take most of the time.
+func (inv *invocation) typesAndCRDs(o pipeline.Options) (pipeline.Result, hcl.Diagnostics) {
+	s := *inv.Settings
+	s.Output.Examples = ""
+	s.Output.Generators = slices.DeleteFunc(slices.Clone(inv.Output.Generators), func(g settings.Generator) bool {
+		return g != settings.CRDs && (g != settings.DeepCopy || inv.Crossplane == nil)
+	})
+	return inv.generate(&s, o, nil)
+}
+
+// changes compares a result with the output at a ref. It prints why if it cannot.
+func (inv *invocation) changes(ref string, committed apidiff.Files, result pipeline.Result) ([]apidiff.Change, error) {
+	changes, err := apidiff.Compare(inv.cmd.Context(), committed, apiFiles(result), result.Packages)
+	if err != nil {
+		return nil, inv.fail("Cannot read the base", "The output at %s is damaged: %v.", ref, err)
+	}
+	return changes, nil
+}
+
+// committedAt returns this config's output at a ref, or prints why it cannot. Its folders may have been others then,
+// so all are searched, but what is in today's wins over a copy elsewhere.
+func (inv *invocation) committedAt(ref string) (apidiff.Files, error) {
 	files, err := gitref.Read(inv.cmd.Context(), inv.Module.Dir, ref, []string{inv.Output.APIs, inv.Output.CRDs}, func(name string) bool {
 		return apidiff.IsAPI(name) && !strings.Contains("/"+name, "/testdata/") && !strings.Contains("/"+name, "/vendor/")
 	})
+	if err != nil {
+		return nil, inv.fail("Cannot read the base", "--base %s: %v. Name a commit, branch or tag of the repository that holds the module; a shallow clone may have to fetch it.", ref, err)
+	}
 	maps.DeleteFunc(files, func(name string, content []byte) bool {
 		return !output.Owns(inv.Settings, header.Config(name, content))
 	})
@@ -82,5 +104,5 @@ func (inv *invocation) committed(ref string) (apidiff.Files, error) {
 			maps.DeleteFunc(files, func(name string, _ []byte) bool { return strings.HasSuffix(name, ext) && !inPlace(name) })
 		}
 	}
-	return files, err
+	return files, nil
 }

@@ -23,7 +23,11 @@ func (inv *invocation) kinds(o pipeline.Options) ([]*model.KindVersion, hcl.Diag
 	})
 	kinds := model.Kinds(api.Packages)
 	slices.SortStableFunc(kinds, func(a, b *model.KindVersion) int { return strings.Compare(a.Resource.Name, b.Resource.Name) })
-	return kinds, slices.DeleteFunc(diags, func(d *hcl.Diagnostic) bool { return d.Severity != hcl.DiagError })
+	return kinds, onlyErrors(diags)
+}
+
+func onlyErrors(diags hcl.Diagnostics) hcl.Diagnostics {
+	return slices.DeleteFunc(diags, func(d *hcl.Diagnostic) bool { return d.Severity != hcl.DiagError })
 }
 
 // find returns the versions of the resource that an argument starts with, and the path after it.

@@ -20,11 +20,11 @@ var keyList = regexp.MustCompile(`This block takes (.+)\.`)
 
 func TestEveryKeyHasAGoldenFolder(t *testing.T) {
 	t.Parallel()
-	folders := []string{"top-terraform", "top-crossplane", "provider-docs", "resource-validation", "field-validation"}
+	folders := []string{"top-terraform", "top-crossplane", "top-conversion", "provider-docs", "resource-validation", "field-validation"}
 	// kindgen lists a block's keys when it finds one that is like none of them.
 	for block, config := range map[string]string{
 		"provider": `provider "a" { @ }`, "crds": `crds "a" { @ }`, "resource": `resource "a" { @ }`, "group": `group "a" { @ }`,
-		"naming": "naming { @ }", "output": "output { @ }", "docs": "provider \"a\" {\ndocs { @ }\n}",
+		"naming": "naming { @ }", "output": "output { @ }", "conversion": "conversion { @ }", "docs": "provider \"a\" {\ndocs { @ }\n}",
 		"field": "resource \"a\" {\nfield \"a\" { @ }\n}", "validation": "resource \"a\" {\nvalidation { @ }\n}",
 	} {
 		stderr := New(t, strings.Replace(config, "@", "zzzzzzzz = 1", 1), "").Run().Stderr

@@ -137,7 +137,8 @@ func runOnce(p Project, args []string) Result {
 		args[i] = strings.ReplaceAll(args[i], "DIR", p.Dir)
 	}
 	before, r := p.Snapshot(), p.Run(args...)
-	if r.Code != 0 {
+	// With 3, promote has promoted what it could.
+	if r.Code != 0 && (r.Code != 3 || !slices.Contains(args, "promote")) {
 		if changes := before.Changes(p.Snapshot()); len(changes) > 0 {
 			p.T.Errorf("a failed run changed %q", changes)
 		}

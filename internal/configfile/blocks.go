@@ -1,6 +1,7 @@
 package configfile
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -12,7 +13,7 @@ import (
 )
 
 var (
-	validScope        = oneOf(string(model.Namespaced), string(model.Cluster))
+	validScope        = oneOf(string(model.Namespaced), string(model.Cluster), string(model.Both))
 	validVersion      = matching(`^v[0-9][a-z0-9]{0,30}$`, `a version such as "v1" or "v1alpha1"`)
 	validKind         = matching(`^[A-Z][A-Za-z0-9]{0,58}$`, "up to 59 letters and digits, starting with a capital letter")
 	validTypeName     = matching(`^[A-Z][A-Za-z0-9]*$`, "letters and digits, starting with a capital letter")
@@ -28,7 +29,7 @@ func label(block *hcl.Block) model.Given[string] {
 
 func (d *decoder) provider(block *hcl.Block) {
 	before := len(d.All)
-	b := d.open(block.Body, []string{"schema", "domain", "include", "exclude", "data_sources", "api_version", "scope", "groups", "go_provider", "sdk_facts"},
+	b := d.open(block.Body, []string{"schema", "domain", "namespaced_domain", "include", "exclude", "data_sources", "api_version", "scope", "groups", "go_provider", "sdk_facts"},
 		hcl.BlockHeaderSchema{Type: "docs"})
 	for _, need := range [][2]string{{"schema", "schema.json"}, {"domain", "acme.example.com"}} {
 		if b.Attributes[need[0]] == nil {
@@ -40,11 +41,15 @@ func (d *decoder) provider(block *hcl.Block) {
 		Name:             label(block),
 		Selection:        settings.Selection{Include: b.globs("include"), Exclude: b.globs("exclude")},
 		Domain:           b.text("domain", naming.DomainProblem).Or(""),
+		NamespacedDomain: b.text("namespaced_domain", naming.DomainProblem),
 		Version:          b.text("api_version", validVersion).Or("v1alpha1"),
 		Scope:            model.Scope(b.text("scope", validScope).Or(string(model.Namespaced))),
 		GroupByFirstWord: b.text("groups", oneOf("single", "first_word")).Or("") == "first_word",
 		Go:               d.goProvider(b, schema),
 		Docs:             d.docs(b),
+	}
+	if given := p.NamespacedDomain; given != nil && given.Value == p.Domain {
+		d.Errorf(&given.Range, "Invalid namespaced_domain", "A group cannot have a kind in both scopes, so this must differ from domain. Write, for example, %q.", (&settings.Provider{Domain: p.Domain}).DomainOfNamespaced())
 	}
 	for _, g := range b.globs("data_sources") {
 		g.Text = string(model.DataMode) + strings.TrimPrefix(g.Text, string(model.DataMode))
@@ -77,23 +82,28 @@ func (d *decoder) crds(block *hcl.Block) {
 	d.s.CRDSources = append(d.s.CRDSources, source)
 }
 
+// KindKeys are the keys of a resource block that hold for all versions of a kind.
+var KindKeys = strings.Fields("group kind plural short_names categories scope api_version older_versions storage_version trim_prefix")
+
 func (d *decoder) resource(block *hcl.Block) {
 	b := d.open(block.Body,
-		[]string{"group", "kind", "plural", "short_names", "categories", "scope", "api_version", "trim_prefix", "external_name"},
+		append(slices.Clip(KindKeys), "external_name"),
 		hcl.BlockHeaderSchema{Type: "field", LabelNames: []string{"path"}}, validationSchema,
 	)
 	r := &settings.Resource{
-		Label:        settings.Glob{Text: block.Labels[0], Range: block.LabelRanges[0]},
-		Group:        b.text("group", naming.GroupProblem),
-		Kind:         b.text("kind", validKind),
-		Plural:       b.text("plural", validResourceName),
-		ShortNames:   b.set("short_names", validResourceName),
-		Categories:   b.set("categories", validResourceName),
-		Scope:        b.text("scope", validScope),
-		Version:      b.text("api_version", validVersion),
-		TrimPrefix:   b.text("trim_prefix", nil),
-		ExternalName: b.externalName(),
-		Validations:  b.validations(),
+		Label:          settings.Glob{Text: block.Labels[0], Range: block.LabelRanges[0]},
+		Group:          b.text("group", naming.GroupProblem),
+		Kind:           b.text("kind", validKind),
+		Plural:         b.text("plural", validResourceName),
+		ShortNames:     b.set("short_names", validResourceName),
+		Categories:     b.set("categories", validResourceName),
+		Scope:          b.text("scope", validScope),
+		Version:        b.text("api_version", validVersion),
+		OlderVersions:  b.set("older_versions", validVersion),
+		StorageVersion: b.text("storage_version", validVersion),
+		TrimPrefix:     b.text("trim_prefix", nil),
+		ExternalName:   b.externalName(),
+		Validations:    b.validations(),
 	}
 	for _, field := range b.Blocks.OfType("field") {
 		if f := d.field(field); f != nil {
@@ -108,7 +118,7 @@ func (d *decoder) resource(block *hcl.Block) {
 }
 
 func (d *decoder) field(block *hcl.Block) *settings.Field {
-	keys := []string{"type", "name", "go_name", "type_name", "go_type", "omit", "required", "settable", "sensitive", "description"}
+	keys := []string{"type", "name", "go_name", "type_name", "go_type", "omit", "required", "settable", "sensitive", "description", "renamed_from"}
 	b := d.open(block.Body, append(keys, laterKeys...), validationSchema)
 	f := &settings.Field{
 		Range:       block.LabelRanges[0],
@@ -116,6 +126,7 @@ func (d *decoder) field(block *hcl.Block) *settings.Field {
 		GoName:      b.text("go_name", validGoName),
 		TypeName:    b.text("type_name", validTypeName),
 		Description: b.text("description", nil),
+		RenamedFrom: b.text("renamed_from", nil),
 		Omit:        b.flag("omit"),
 		Required:    b.flag("required"),
 		Settable:    b.flag("settable"),

@@ -19,10 +19,11 @@ type Unwritten map[string][]byte
 // Load reads the config at path and its saved versions, and finds the Go module that holds it. What is wrong with it is
 // in the Problems of the result.
 func Load(path string, unwritten Unwritten) *settings.Settings {
-	d := &decoder{s: &settings.Settings{Files: map[string]*hcl.File{}}, unwritten: unwritten}
+	d := &decoder{s: &settings.Settings{Files: map[string]*hcl.File{}, File: filepath.ToSlash(filepath.Clean(path))}, unwritten: unwritten}
 	if body := d.parse(path); body != nil {
 		d.locate(path)
 		d.file(body)
+		d.savedVersions(path)
 	} else {
 		d.s.Partial = true
 	}
@@ -80,6 +81,7 @@ func (d *decoder) file(body hcl.Body) {
 		hcl.BlockHeaderSchema{Type: "naming"},
 		hcl.BlockHeaderSchema{Type: "output"},
 		hcl.BlockHeaderSchema{Type: "crossplane"},
+		hcl.BlockHeaderSchema{Type: "conversion"},
 	)
 	d.s.Partial = !top.clean
 	d.crossplane(top)
@@ -99,6 +101,7 @@ func (d *decoder) file(body hcl.Body) {
 	d.checkDocs()
 	d.naming(d.only(top, "naming"))
 	d.output(d.only(top, "output"))
+	d.conversion(top)
 
 	if len(d.s.Providers)+len(d.s.CRDSources) == 0 && !d.s.Partial {
 		d.s.Partial = true

@@ -16,7 +16,12 @@ import (
 type List struct {
 	All  hcl.Diagnostics
 	seen map[message]bool
+	// errorsTo is set in a list that only passes its errors on.
+	errorsTo *List
 }
+
+// OnlyErrors returns a list that drops warnings, and adds errors to this one.
+func (l *List) OnlyErrors() *List { return &List{errorsTo: l} }
 
 type message struct {
 	at     hcl.Range
@@ -37,6 +42,12 @@ func (l *List) Warnf(at *hcl.Range, summary, format string, args ...any) {
 func (l *List) Add(diags hcl.Diagnostics) { l.All = append(l.All, diags...) }
 
 func (l *List) add(severity hcl.DiagnosticSeverity, at *hcl.Range, summary, detail string) {
+	if l.errorsTo != nil {
+		if severity == hcl.DiagError {
+			l.errorsTo.add(severity, at, summary, detail)
+		}
+		return
+	}
 	m := message{detail: detail}
 	if at != nil {
 		m.at = *at

@@ -5,10 +5,11 @@ import "strings"
 // Scope says whether objects live in a namespace. It is spelled as in a CRD.
 type Scope string
 
-// The scopes.
+// The scopes. Both is only for a resource that has yet to be made into one of each.
 const (
 	Namespaced Scope = "Namespaced"
 	Cluster    Scope = "Cluster"
+	Both       Scope = "Both"
 )
 
 // Kind is what one CRD defines: names in a group, a scope, and a list of versions.
@@ -20,9 +21,16 @@ type Kind struct {
 	Annotations            map[string]string
 	// Manifest is the CRD, if that is to be written as it came. It then says more than the Go types do.
 	Manifest map[string]any
-	// Versions starts with the one that a server stores, unless the Manifest says which that is.
+	// Versions ends with the current one, unless the kind has a Manifest.
 	Versions []*KindVersion
+	// Storage is the version that a server stores, and Pairing how the versions convert. Only a kind that kindgen defines
+	// in several versions has them.
+	Storage string
+	Pairing *Pairing
 }
+
+// Current returns the newest version of a kind that kindgen defines.
+func (k *Kind) Current() *KindVersion { return k.Versions[len(k.Versions)-1] }
 
 // IsNamespaced reports whether the kind's objects live in a namespace.
 func (k *Kind) IsNamespaced() bool { return k.Scope == Namespaced }
@@ -31,6 +39,8 @@ func (k *Kind) IsNamespaced() bool { return k.Scope == Namespaced }
 type KindVersion struct {
 	*Kind
 	Version string
+	// Superseded says that it is an older version, which is served but has no controller, example or references.
+	Superseded bool
 	// Resource is what it was made from, for the stages that decide the API and the commands that explain it. No writer
 	// reads it: what they need is a field here.
 	Resource *Resource
@@ -80,6 +90,20 @@ func (p *Package) GroupGoName() string { return strings.ToUpper(p.Folder[:1]) + 
 func Kinds(packages []*Package) (all []*KindVersion) {
 	for _, p := range packages {
 		all = append(all, p.Kinds...)
+	}
+	return all
+}
+
+// ByScope returns, for each scope, the kind that an object of that scope means by a resource's label: the one of its own
+// scope, or else the only one. The kinds must be made from Terraform's resources.
+func ByScope(kinds []*KindVersion) map[Scope]map[string]*KindVersion {
+	all := map[Scope]map[string]*KindVersion{Namespaced: {}, Cluster: {}}
+	for scope, byLabel := range all {
+		for _, k := range kinds {
+			if other := byLabel[k.Terraform.Label()]; !k.Superseded && (other == nil || k.Scope == scope || other.Scope != scope) {
+				byLabel[k.Terraform.Label()] = k
+			}
+		}
 	}
 	return all
 }

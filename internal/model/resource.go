@@ -33,17 +33,31 @@ type Resource struct {
 	Hints  []hcl.Range
 	Traces map[string]*Trace
 
-	Domain string
+	// Domain ends its group, and ConfigGroup is the group of its provider configs.
+	Domain, ConfigGroup string
+	// NamespacedDomain takes the place of Domain for a namespaced kind, if SplitsDomains is set.
+	NamespacedDomain string
+	SplitsDomains    bool
+	// InBothScopes says that the same resource is there in the other scope too.
+	InBothScopes bool
 	// GroupByFirstWord takes the group from the name's second word, the first after the provider's.
 	GroupByFirstWord       bool
 	Version                string
 	Scope                  Scope
 	ShortNames, Categories *Given[[]string]
 	Columns                []Column
+	// OlderVersions are the other versions of its kind, oldest first once it has had its hints. Each of those is a resource
+	// too, with Superseded set.
+	OlderVersions  *Given[[]string]
+	StorageVersion *Given[string]
+	Superseded     *Superseded
 
 	// Overrides from gen.hcl.
 	GivenGroup, GivenKind, GivenPlural, TrimPrefix *Given[string]
 }
+
+// Superseded is what an older version has in place of the config's own settings.
+type Superseded struct{ Initialisms []string }
 
 // Trace is what hints did to the field at one path.
 type Trace struct {
@@ -69,3 +83,23 @@ func (r *Resource) Doc() string { return withDeprecation(r.Description, r.Deprec
 
 // HasInitProvider reports whether its kind has settings for creation alone.
 func (r *Resource) HasInitProvider() bool { return r.Managed != nil && !r.Terraform.IsData() }
+
+// Clone returns a copy of a resource that no hint has changed yet, with fields of its own.
+func (r *Resource) Clone() *Resource {
+	c := *r
+	c.Body = cloneTree(r.Body)
+	return &c
+}
+
+func cloneTree(s *Struct) *Struct {
+	c := s.Clone()
+	for _, f := range c.Fields {
+		if f.Facts != nil {
+			f.Facts = new(*f.Facts)
+		}
+		if held := f.Type.Leaf().Struct; held != nil {
+			f.Type = f.Type.WithStruct(cloneTree(held))
+		}
+	}
+	return c
+}

@@ -250,11 +250,14 @@ type Field struct {
 
 	// Overrides from gen.hcl.
 	GivenJSONName, GivenGoName, GivenTypeName *Given[string]
+	// RenamedFrom is the name that the source had for it in older versions of its kind.
+	RenamedFrom *Given[string]
 
 	// JSONName and GoName are set by naming, unless the source dictates the first.
 	JSONName, GoName string
-	// Companion marks a field that is not the source's, but the reference or selector beside one.
-	Companion bool
+	// Companion marks a field that is not the source's, but the reference or selector beside the one called CompanionOf.
+	Companion   bool
+	CompanionOf string
 	// ByValue makes the Go field a value where it would be a pointer.
 	ByValue bool
 	// NullDiffers says that a server keeps a null in it, but fills in a default if it is absent.

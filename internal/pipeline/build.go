@@ -10,6 +10,7 @@ import (
 	"github.com/kindgen/kindgen/internal/api/layout"
 	"github.com/kindgen/kindgen/internal/api/lock"
 	"github.com/kindgen/kindgen/internal/api/naming"
+	"github.com/kindgen/kindgen/internal/api/versions"
 	"github.com/kindgen/kindgen/internal/crash"
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/header"
@@ -29,6 +30,8 @@ type Options struct {
 	// Wanted, if it is set, says which resources the caller will look into. Only they, and the others of their groups,
 	// which may want the same Go names, get their fields. Such an API must not be rendered.
 	Wanted func(resource string) bool
+	// SkipUnsaved leaves out an older version that has not been saved, where that would be an error.
+	SkipUnsaved bool
 }
 
 // API is what Build decides.
@@ -49,13 +52,14 @@ func Build(ctx context.Context, s *settings.Settings, o Options) (_ API, reporte
 	old := lock.Read(s, diags)
 	schemas := terraform.Refresh(ctx, s, old.Schemas, o.Frozen, diags)
 	pages := docs.Refresh(ctx, s, old.Docs, o.Frozen, diags)
-	all := read(ctx, s, schemas, o.Wanted, diags)
+	all := read(ctx, s, schemas, old, o.Wanted, diags)
 	all.document(ctx, s, pages, docs.Need{Examples: s.Output.Examples != "" && o.Wanted == nil, Clues: o.Clues}, diags)
 	all.refuseEmpty(old, diags)
 
-	resources := slices.Concat(all.resources, all.configs)
+	resources := slices.Concat(hints.Scopes(all.resources, s.Resources), all.configs)
 	hinted := hints.Shape(resources, s, diags)
-	resources = append(resources, usages(ctx, s, all.resources, diags)...)
+	older := olderReader{s, o, hinted, old, diags}.read(resources)
+	resources = slices.Concat(resources, older, usages(ctx, s, all, diags))
 
 	packages, next := naming.Assign(resources, s, old, all.known != nil, diags)
 
@@ -73,6 +77,13 @@ func Build(ctx context.Context, s *settings.Settings, o Options) (_ API, reporte
 		layout.MergeDeclarations(p)
 		warnIfLarge(p, diags)
 	}
+	for _, k := range model.Kinds(packages) {
+		if k.Storage != "" && !k.Superseded && !k.Resource.NamesOnly {
+			versions.Pair(k.Kind)
+			versions.Report(k.Kind, diags)
+		}
+	}
+	warnOfUnusedVersions(s, packages, diags)
 	if layout.ResolveReferences(packages, diags); diags.All.HasErrors() {
 		return API{}, diags.All
 	}

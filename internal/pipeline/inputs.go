@@ -3,6 +3,7 @@ package pipeline
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -45,10 +46,13 @@ func inputsKey(s *settings.Settings, c *cache.Cache) (key cache.Key, ok bool) {
 		return key, false
 	}
 	texts := []string{expansions(s, "*"), fmt.Sprint(provider.FindHooks(s))}
-	for name, file := range s.Files {
-		texts = append(texts, name, string(file.Bytes))
+	for _, name := range slices.Sorted(maps.Keys(s.Files)) {
+		texts = append(texts, name, string(s.Files[name].Bytes))
 	}
 	var inputs []settings.Input
+	for _, name := range slices.Sorted(maps.Keys(s.Saved)) {
+		inputs = append(inputs, settings.Input{Name: name, Abs: s.Saved[name].Abs})
+	}
 	for _, p := range s.Providers {
 		if p.Docs != nil {
 			inputs = append(inputs, p.Docs.File)

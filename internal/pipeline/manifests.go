@@ -14,9 +14,12 @@ import (
 // CRDs are written whatever the generators are. Those of a crds block are left out, since Crossplane would take them over.
 func PackageManifests(ctx context.Context, s *settings.Settings, packages []*model.Package) (text []byte, crds int, err error) {
 	work := []jobs.Job{provider.MetadataJob(s, "")}
+	// Crossplane fills in a Service of its own, and an API server takes no URL beside one.
+	out := s.Output
+	out.Conversion.URL = ""
 	for _, k := range model.Kinds(packages) {
 		if isUsage := k.Resource.Block == *s.Crossplane; k == k.Versions[0] && (k.Resource.Published == nil || isUsage) {
-			work = append(work, crd.Job(k.Kind, s.Output, "", &crd.Report{}))
+			work = append(work, crd.Job(k.Kind, out, "", &crd.Report{}))
 		}
 	}
 	files, err := jobs.Run(ctx, work)

@@ -118,30 +118,6 @@ func TestVersionsOfACRDAreOneKind(t *testing.T) {
 	}
 }
 
-func TestAnotherVersionIsAnotherEntry(t *testing.T) {
-	t.Parallel()
-	s := load(newConfig(t))
-	api, kinds := build(t, s, pipeline.Options{})
-	next := new(*kinds["Pool/v1alpha1"])
-	next.Version, next.Versions = "v1", append(next.Versions, next)
-	packages := append(slices.Clone(api.Packages), &model.Package{Group: next.Group, Version: "v1", Folder: "lb", Name: "v1", Kinds: []*model.KindVersion{next}})
-	slices.SortStableFunc(packages, func(a, b *model.Package) int { return strings.Compare(a.Folder, b.Folder) })
-
-	files := map[string][]byte{}
-	for _, f := range render(t, s, packages) {
-		if files[f.Path] != nil {
-			t.Errorf("%s is made twice", f.Path)
-		}
-		files[f.Path] = f.Content
-	}
-	var crd apiextensionsv1.CustomResourceDefinition
-	fixture.Must(t, yaml.UnmarshalStrict(files["config/crd/bases/lb.acme.example.com_pools.yaml"], &crd))
-	want := slices.Repeat(crd.Spec.Versions[:1], 2)
-	want[0].Name, want[0].Storage, want[1].Name, want[1].Storage = "v1alpha1", true, "v1", false
-	fixture.Equal(t, "the versions", crd.Spec.Versions, want)
-	fixture.Contains(t, string(files["client/clientset/versioned/clientset.go"]), "LbV1alpha1()", "LbV1()")
-}
-
 func TestAPackageHoldsOnlyTheProvidersOwnCRDs(t *testing.T) {
 	t.Parallel()
 	path := newConfig(t)

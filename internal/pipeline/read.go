@@ -40,7 +40,7 @@ type selection struct {
 }
 
 // read is the first stage. It returns the selected resources of every source, as the source describes them.
-func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed, wanted func(string) bool, diags *diag.List) sources {
+func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed, old *lock.Lock, wanted func(string) bool, diags *diag.List) sources {
 	all, whole := sources{known: []string{}}, !s.Partial
 	ok := func(problems hcl.Diagnostics) bool {
 		diags.Add(problems)
@@ -54,7 +54,8 @@ func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed
 			if s.Crossplane != nil && !s.Partial {
 				schema.WarnIfUnpinned(diags)
 			}
-			if s.Crossplane != nil && !slices.ContainsFunc(all.configs, func(r *model.Resource) bool { return r.Domain == block.Domain }) {
+			schema.ConfigGroup = configGroup(block, old)
+			if s.Crossplane != nil && !slices.ContainsFunc(all.configs, func(r *model.Resource) bool { return r.Domain == schema.ConfigGroup }) {
 				if configs, problems := schema.Settings(); ok(problems) {
 					all.configs, all.known = append(all.configs, configs...), append(all.known, configs[0].Name)
 				}
@@ -98,6 +99,18 @@ func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed
 	return all
 }
 
+// configGroup returns the group of a block's provider configs, which serve both scopes. That is its domain, unless they were
+// made in what has since become its namespaced_domain.
+func configGroup(block *settings.Provider, old *lock.Lock) string {
+	hasConfigs := func(group string) bool {
+		return slices.ContainsFunc(old.Keys(group), func(key lock.ResourceKey) bool { return strings.HasPrefix(key.Name, string(model.SettingsMode)) })
+	}
+	if given := block.NamespacedDomain; given != nil && hasConfigs(given.Value) && !hasConfigs(block.Domain) {
+		return given.Value
+	}
+	return block.Domain
+}
+
 // document adds what the providers' docs say to the resources that have their fields.
 func (all sources) document(ctx context.Context, s *settings.Settings, pages docs.Refreshed, need docs.Need, diags *diag.List) {
 	for _, block := range s.Providers {
@@ -113,9 +126,10 @@ func inWantedGroups(s *settings.Settings, blocks []selection, wanted func(string
 	if wanted == nil {
 		return func(*model.Resource) bool { return true }
 	}
+	// The groups of the two scopes count as one.
 	groupOf := func(r *model.Resource) string {
 		hinted := *r
-		hinted.GivenGroup = hints.GivenGroup(r.Name, s.Resources)
+		hinted.GivenGroup, hinted.Scope, hinted.InBothScopes = hints.GivenGroup(r.Name, s.Resources), model.Cluster, true
 		return naming.GroupOf(&hinted)
 	}
 	groups := map[string]bool{}

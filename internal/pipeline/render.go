@@ -79,14 +79,18 @@ func (w writers) render(ctx context.Context, packages []*model.Package, c *cache
 func (w writers) apiJobs(packages []*model.Package, rest *part) []jobs.Job {
 	work, kinds := conversion.HelperJobs(packages, w.Output.APIs, w.top.Go), examples.KindsOf(packages)
 	for _, k := range model.Kinds(packages) {
-		if k == k.Versions[0] && k.Examples != nil && w.Output.Examples != "" {
-			work = append(work, examples.Job(k, kinds, w.Output.Examples, w.top.YAML, cel.Refusal, &rest.newReport().List))
+		if k.Examples != nil && w.Output.Examples != "" {
+			work = append(work, examples.Job(k, kinds[k.Scope], w.Output.Examples, w.top.YAML, cel.Refusal, &rest.newReport().List))
 		}
 	}
-	if w.Output.Has(settings.DeepCopy) {
-		work = append(work, types.SchemeJob(packages, w.Output.APIs, w.Module.Import(w.Output.APIs), w.top.Go))
+	converts := conversion.HasWebhook(packages, w.Output)
+	if converts {
+		work = append(work, conversion.WebhookJobs(packages, w.Settings, w.top.Go)...)
 	}
-	return append(work, provider.CommandJobs(packages, w.Settings, w.top)...)
+	if w.Output.Has(settings.DeepCopy) {
+		work = append(work, types.SchemeJob(packages, w.Output.APIs, w.Module.Import(w.Output.APIs), converts, w.top.Go))
+	}
+	return append(work, provider.CommandJobs(packages, w.Settings, converts, w.top)...)
 }
 
 // make fills the parts with their files.
@@ -107,7 +111,7 @@ func (w writers) make(ctx context.Context, packages []*model.Package, parts []*p
 				}
 			}
 			for _, k := range p.Kinds {
-				if k == k.Versions[0] && k.Observation != nil && out.Examples != "" && k.Examples == nil {
+				if !k.Superseded && k.Observation != nil && out.Examples != "" && k.Examples == nil {
 					work = append(work, examples.Job(k, nil, out.Examples, w.top.YAML, cel.Refusal, &one.newReport().List))
 				}
 			}
@@ -115,6 +119,7 @@ func (w writers) make(ctx context.Context, packages []*model.Package, parts []*p
 			work = append(work, provider.MethodJobs(p, out.APIs, apis, w.top.Go)...)
 			work = append(work, conversion.Jobs(p, out.APIs, apis, w.top.Go)...)
 		}
+		work = append(work, conversion.VersionJobs(one.packages, w.Settings, w.top.Go)...)
 		owners = append(owners, slices.Repeat([]*part{one}, len(work)-len(owners))...)
 	}
 	jobs.Stage(ctx, "Types and CRDs")

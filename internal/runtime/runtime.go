@@ -15,6 +15,12 @@ var Conversion embed.FS
 //go:embed terraform/lateinit.go terraform/plugin.go terraform/state.go terraform/workspace.go
 var Reconciling embed.FS
 
+// Versioning holds the package versioning, and the file that it needs in the package terraform.
+//
+//go:embed terraform/rescale.go versioning/annotation.go versioning/convert.go versioning/custom.go versioning/items.go versioning/json.go
+//go:embed versioning/kind.go versioning/losses.go versioning/memo.go versioning/scheme.go versioning/values.go versioning/webhook.go
+var Versioning embed.FS
+
 // Provider holds the package provider and those below it, with their tests. They import Crossplane, so go.mod ignores
 // their folder, and they are built from the module in e2e.
 //

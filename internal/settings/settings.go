@@ -28,6 +28,9 @@ func Open(s Sealed) *Settings { return s.settings }
 type Settings struct {
 	// Files holds the parsed source, for printing diagnostics.
 	Files map[string]*hcl.File
+	// File is the name of the config among them. The others hold the hints of Saved versions, which are by SavedName.
+	File  string
+	Saved map[string]*SavedVersion
 	// Problems holds what was wrong with it. The other fields hold the rest, so that one run can report everything.
 	Problems hcl.Diagnostics
 	// Partial says that a source block was dropped for its errors, so a name that matches nothing may be right.
@@ -103,14 +106,21 @@ type Provider struct {
 	Name        model.Given[string]
 	Schema      Input
 	// Pin is the entry of required_providers for it, if there is one.
-	Pin              *Pin
-	Domain           string
+	Pin    *Pin
+	Domain string
+	// NamespacedDomain is the one that was written, if any was.
+	NamespacedDomain *model.Given[string]
 	Version          string
 	Scope            model.Scope
 	GroupByFirstWord bool
 	// Go is set if the schema comes from the provider's Go code.
 	Go   *GoProvider
 	Docs *Docs
+}
+
+// DomainOfNamespaced returns the domain for namespaced kinds that are kept apart from the cluster-scoped ones.
+func (p *Provider) DomainOfNamespaced() string {
+	return p.NamespacedDomain.Or(strings.Replace(p.Domain, ".", ".m.", 1))
 }
 
 // Docs is a docs block. It has at most one of Git and Folder.
@@ -163,7 +173,8 @@ type CRDSource struct {
 type Resource struct {
 	Label                                           Glob
 	Group, Kind, Plural, TrimPrefix, Version, Scope *model.Given[string]
-	ShortNames, Categories                          *model.Given[[]string]
+	ShortNames, Categories, OlderVersions           *model.Given[[]string]
+	StorageVersion                                  *model.Given[string]
 	Fields                                          []*Field
 	ExternalName                                    *model.Given[ExternalName]
 	Validations                                     []*model.Given[model.Rule]
@@ -179,6 +190,7 @@ type Field struct {
 	Type                                    *model.Given[*model.Type]
 	GoType                                  *model.Given[model.GoType]
 	JSONName, GoName, TypeName, Description *model.Given[string]
+	RenamedFrom                             *model.Given[string]
 	Omit, Required, Settable, Sensitive     *model.Given[bool]
 	Constraints
 }
@@ -241,6 +253,8 @@ type Output struct {
 	MaxCRDBytes int
 	// Header is the text of the user's header file.
 	Header string
+	// Conversion is the block of that name.
+	Conversion Conversion
 }
 
 // Has reports whether g is to run.

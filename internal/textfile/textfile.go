@@ -96,3 +96,13 @@ func Like(file, text []byte) []byte {
 	}
 	return text
 }
+
+// ByteOrderMark returns the one that a file starts with, if it has any.
+func ByteOrderMark(file []byte) []byte {
+	for _, mark := range []string{"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"} {
+		if bytes.HasPrefix(file, []byte(mark)) {
+			return []byte(mark)
+		}
+	}
+	return nil
+}

@@ -160,6 +160,7 @@ func (w *walker) field(f *model.Field, above inherited) (open, omit bool) {
 	}
 	f.GivenJSONName = lastHint(m, func(r *fieldBlock) *model.Given[string] { return r.JSONName }, nil)
 
+	f.RenamedFrom = lastHint(m, func(r *fieldBlock) *model.Given[string] { return r.RenamedFrom }, nil)
 	needed := f.Required && above.inSpec
 	settable := settableHint(m, needed, above.closed)
 	f.Settable = settable.Or(f.Settable)

@@ -32,7 +32,7 @@ func Shape(resources []*model.Resource, s *settings.Settings, diags *diag.List) 
 	}
 	for _, r := range resources {
 		if s.Crossplane != nil && r.Terraform != nil && !r.Terraform.IsSettings() {
-			r.Managed = &model.Managed{ConfigGroup: r.Domain}
+			r.Managed = &model.Managed{ConfigGroup: r.ConfigGroup}
 		}
 		var matching []*resourceBlock
 		for _, block := range h.blocks {
@@ -42,7 +42,7 @@ func Shape(resources []*model.Resource, s *settings.Settings, diags *diag.List) 
 				matching = append(matching, block)
 			}
 		}
-		if r.NamesOnly {
+		if h.checkVersions(r); r.NamesOnly {
 			h.lacksFields = true
 		} else {
 			h.walkers[r] = applyFields(r, matching, diags)
@@ -73,13 +73,18 @@ func (h *Hints) ReportUnused(known []string) {
 }
 
 // GivenGroup returns the group that the blocks give a resource, if any does.
-func GivenGroup(name string, blocks []*settings.Resource) (group *model.Given[string]) {
-	for _, block := range blocks {
-		if block.Label.Matches(name) {
-			group = cmp.Or(block.Group, group)
+func GivenGroup(name string, blocks []*settings.Resource) *model.Given[string] {
+	return lastGiven(name, blocks, func(block *settings.Resource) *model.Given[string] { return block.Group })
+}
+
+// lastGiven returns the value of a key in the last block for a resource that has it.
+func lastGiven[T any](name string, blocks []*settings.Resource, key func(*settings.Resource) *model.Given[T]) *model.Given[T] {
+	for _, block := range slices.Backward(blocks) {
+		if given := key(block); given != nil && block.Label.Matches(name) {
+			return given
 		}
 	}
-	return group
+	return nil
 }
 
 // resourceBlock is a resource block and what it has matched.
@@ -103,6 +108,7 @@ func (block *resourceBlock) apply(r *model.Resource) {
 	written := []*hcl.Range{
 		block.Group.At(), block.Kind.At(), block.Plural.At(), block.ShortNames.At(),
 		block.Categories.At(), block.Version.At(), block.Scope.At(), block.TrimPrefix.At(), block.ExternalName.At(),
+		block.OlderVersions.At(), block.StorageVersion.At(),
 	}
 	if r.Terraform.IsSettings() {
 		block.refuseEach(r.Name, "it is the provider's settings, whose kinds are always ProviderConfig and ClusterProviderConfig. Remove this line.", written...)
@@ -129,7 +135,8 @@ func (block *resourceBlock) apply(r *model.Resource) {
 	r.ShortNames = cmp.Or(block.ShortNames, r.ShortNames)
 	r.Categories = cmp.Or(block.Categories, r.Categories)
 	r.Version = block.Version.Or(r.Version)
-	r.Scope = model.Scope(block.Scope.Or(string(r.Scope)))
+	r.OlderVersions = cmp.Or(block.OlderVersions, r.OlderVersions)
+	r.StorageVersion = cmp.Or(block.StorageVersion, r.StorageVersion)
 	if prefix := block.TrimPrefix; prefix != nil {
 		problem := diag.When(!words.HasPrefix(r.Terraform.Name, prefix.Value), "its name does not start with these words. Write whole words from its start.")
 		if block.applies(&prefix.Range, r.Name, problem) {
@@ -139,7 +146,11 @@ func (block *resourceBlock) apply(r *model.Resource) {
 }
 
 func (block *resourceBlock) reportUnused(known []string, advice *adviser) {
-	if len(block.matched) == 0 {
+	if older := block.OlderVersions; older != nil && !block.glob && !slices.Contains(known, block.Label.Text) {
+		block.diags.Errorf(&block.Label.Range, "No such resource", "The provider has no resource %q, and without it the older versions cannot be converted or served. "+
+			"Stay on a version of the provider that has it or, once its objects are gone, remove this block.%s", block.Label.Text, diag.DidYouMean(block.Label.Text, slices.Values(known)))
+		return
+	} else if len(block.matched) == 0 {
 		reportNoResource(block.diags, block.Label, known, advice)
 		return
 	}
@@ -211,10 +222,11 @@ func Select(names []string, s settings.Selection, diags *diag.List) []string {
 			reportNoResource(diags, g, names, advice)
 		}
 	}
-	anyMatches := func(globs []settings.Glob, name string) bool {
-		return slices.ContainsFunc(globs, func(g settings.Glob) bool { return g.Matches(name) })
-	}
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return s.Include != nil && !anyMatches(s.Include, name) || anyMatches(s.Exclude, name)
-	})
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !Selects(s, name) })
+}
+
+// Selects reports whether a block's include and exclude lists keep a name.
+func Selects(s settings.Selection, name string) bool {
+	matches := func(g settings.Glob) bool { return g.Matches(name) }
+	return (s.Include == nil || slices.ContainsFunc(s.Include, matches)) && !slices.ContainsFunc(s.Exclude, matches)
 }

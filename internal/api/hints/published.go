@@ -25,7 +25,7 @@ func (t *hintLog) refuse(subject string, hints ...*hcl.Range) {
 // publishedField is walker.field for a field of a published CRD, where hints change only the Go side.
 func (w *walker) publishedField(f *model.Field, m match, at inherited) (omit bool) {
 	for _, r := range m.blocks {
-		r.refuse(m.subject(), r.JSONName.At(), r.Description.At(), r.Settable.At(), r.Sensitive.At())
+		r.refuse(m.subject(), r.JSONName.At(), r.Description.At(), r.Settable.At(), r.Sensitive.At(), r.RenamedFrom.At())
 		r.refuse(m.subject(), r.Written...)
 	}
 	result := f.Type

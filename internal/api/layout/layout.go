@@ -158,7 +158,9 @@ func (b *builder) initParameters(s *model.Struct) *model.Struct {
 	var added []*model.Field
 	for _, f := range s.Fields {
 		if fresh && f.Settable {
-			out.Fields = append(out.Fields, &model.Field{Name: f.Name, JSONName: f.JSONName, GoName: f.GoName, Deprecated: f.Deprecated, Type: b.specType(f, b.initParameters)})
+			out.Fields = append(out.Fields, &model.Field{
+				Name: f.Name, RenamedFrom: f.RenamedFrom, JSONName: f.JSONName, GoName: f.GoName, Deprecated: f.Deprecated, Type: b.specType(f, b.initParameters),
+			})
 			added = append(added, companions(f)...)
 		}
 	}

@@ -34,18 +34,15 @@ func companions(f *model.Field) (all []*model.Field) {
 	types := []*model.Type{t, namespacedSelector, {Form: model.String}}
 	for i, suffix := range f.CompanionSuffixes() {
 		all = append(all, member(f.JSONName+suffix, descriptions[i], types[i]))
-		all[i].GoName, all[i].Companion = f.Managed.CompanionGoNames[i], true
+		all[i].GoName, all[i].Companion, all[i].CompanionOf = f.Managed.CompanionGoNames[i], true, f.Name
 	}
 	return all
 }
 
 // ResolveReferences gives each managed kind its References, and reports the hints that lead nowhere.
 func ResolveReferences(packages []*model.Package, diags *diag.List) {
-	kinds := slices.DeleteFunc(model.Kinds(packages), func(k *model.KindVersion) bool { return k.Managed == nil })
-	byResource := map[string]*model.KindVersion{}
-	for _, k := range kinds {
-		byResource[k.Resource.Name] = k
-	}
+	kinds := slices.DeleteFunc(model.Kinds(packages), func(k *model.KindVersion) bool { return k.Managed == nil || k.Superseded })
+	byScope := model.ByScope(kinds)
 	// Most of a large resource leads to no reference, and is searched only once.
 	holdsNone := map[*model.Struct]bool{}
 	var find func(k *model.KindVersion, s *model.Struct, path []string)
@@ -55,7 +52,7 @@ func ResolveReferences(packages []*model.Package, diags *diag.List) {
 			if f.IsReferenced() {
 				r := model.ResolvedReference{Path: append(slices.Clip(path), f.JSONName), Many: f.Type.Elem != nil}
 				for _, hint := range f.Managed.References {
-					r.Targets = append(r.Targets, follow(hint, byResource, diags))
+					r.Targets = append(r.Targets, follow(hint, byScope[k.Scope], diags))
 				}
 				r.Number = !slices.Contains([]model.Form{model.String, model.IntOrString}, f.Type.Leaf().Form)
 				k.References = append(k.References, r)

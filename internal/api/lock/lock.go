@@ -3,6 +3,7 @@ package lock
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,7 +15,8 @@ import (
 
 const (
 	format = 1
-	maxMiB = 64
+	// MaxMiB limits a lock file.
+	MaxMiB = 64
 )
 
 // Lock is the content of a lock file.
@@ -45,7 +47,7 @@ func (l *Lock) Keys(group string) []ResourceKey {
 // Name is a name that was given, and what it was derived from. It holds for as long as that stays the same.
 type Name struct{ Name, Default string }
 
-// ResourceKey names a resource. For a CRD, Name has a slash and the version after it.
+// ResourceKey names a resource. For a CRD or an older version, Name has a slash and the version after it.
 type ResourceKey struct{ Group, Name string }
 
 // Resource is the names of one kind.
@@ -80,7 +82,7 @@ type Type struct {
 
 // Read reads a config's lock. One that is missing is empty, as is one with errors.
 func Read(s *settings.Settings, diags *diag.List) *Lock {
-	text, err := textfile.Read(s.Module.Abs(s.LockPath()), maxMiB)
+	text, err := textfile.Read(s.Module.Abs(s.LockPath()), MaxMiB)
 	if err == nil {
 		var l *Lock
 		if l, err = Parse(text); err == nil {
@@ -91,4 +93,41 @@ func Read(s *settings.Settings, diags *diag.List) *Lock {
 		diags.Errorf(nil, "Cannot read the lock", "%s %v.", s.LockPath(), err)
 	}
 	return New()
+}
+
+// Only returns a lock with the names of one resource, in each group that has it. Those include the types that it uses and
+// another resource declares.
+func (l *Lock) Only(resource string) *Lock {
+	only := New()
+	for key, r := range l.Resources {
+		if key.Name != resource {
+			continue
+		}
+		own := *r
+		own.Types = maps.Clone(r.Types)
+		neighbours := l.Keys(key.Group)
+		var addUsed func(Members)
+		addUsed = func(m Members) {
+			for _, name := range m.Uses {
+				if i := slices.IndexFunc(neighbours, func(other ResourceKey) bool { return l.Resources[other].Types[name] != nil }); own.Types[name] == nil && i >= 0 {
+					own.Types[name] = l.Resources[neighbours[i]].Types[name]
+					addUsed(own.Types[name].Members)
+				}
+			}
+		}
+		addUsed(r.Members)
+		for _, t := range r.Types {
+			addUsed(t.Members)
+		}
+		only.Resources[key] = &own
+	}
+	return only
+}
+
+// Adopt gives a key that has no names those in a lock from Only: the ones for its group, or else for the first that has any.
+func (l *Lock) Adopt(key ResourceKey, only *Lock) {
+	keys := slices.SortedFunc(maps.Keys(only.Resources), func(a, b ResourceKey) int { return strings.Compare(a.Group, b.Group) })
+	if l.Resources[key] == nil && len(keys) > 0 {
+		l.Resources[key] = only.Resources[keys[max(0, slices.IndexFunc(keys, func(other ResourceKey) bool { return other.Group == key.Group }))]]
+	}
 }

@@ -106,7 +106,7 @@ func typeClaims(version string, types ...string) []claim {
 
 // pluralClaims returns the names that a kind's plural takes.
 func pluralClaims(kind *kindNames) []claim {
-	return append(claimsIn(serverResources, "", kind.Plural), goPluralClaims(kind)...)
+	return append(claimsIn(serverResources, "", kind.Plural), inEachVersion(kind, goPluralClaims(kind))...)
 }
 
 func goPluralClaims(kind *kindNames) []claim {
@@ -121,10 +121,24 @@ func kindClaims(kind *kindNames) []claim {
 	return slices.Concat(
 		claimsIn(serverKinds, "", k, kind.ListKind),
 		claimsIn(serverResources, "", strings.ToLower(k), kind.Plural),
-		claimsIn(fakeResources, v, guess.Resource, strings.ToLower(k)),
-		goClaims(kind),
-		typeClaims(v, k+"Spec", k+"Status", k+"Parameters", k+"Observation"),
+		inEachVersion(kind, slices.Concat(
+			claimsIn(fakeResources, v, guess.Resource, strings.ToLower(k)),
+			goClaims(kind),
+			typeClaims(v, k+"Spec", k+"Status", k+"Parameters", k+"Observation"),
+		)),
 	)
+}
+
+// inEachVersion returns claims in a kind's current version, with the same in its older ones.
+func inEachVersion(kind *kindNames, current []claim) []claim {
+	all := current
+	for _, version := range kind.Resource.OlderVersions.Or(nil) {
+		for _, c := range current {
+			c.version = version
+			all = append(all, c)
+		}
+	}
+	return all
 }
 
 // goClaims returns the names that any kind takes in the generated packages.

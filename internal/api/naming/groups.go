@@ -75,15 +75,18 @@ func GroupOf(r *model.Resource) string {
 	}
 	label := r.GivenGroup.Or("")
 	if strings.Contains(label, ".") {
+		if start, below := belowDomain(r, label); below && r.InBothScopes {
+			return start + domainOf(r)
+		}
 		return label
 	}
 	if parts := words.Split(r.Terraform.Name); label == "" && r.GroupByFirstWord && len(parts) > 0 {
 		label = strings.ToLower(shorten(parts[min(1, cuttableWords(parts))], maxLabel, r.Name))
 	}
 	if label == "" {
-		return r.Domain
+		return domainOf(r)
 	}
-	return label + "." + r.Domain
+	return label + "." + domainOf(r)
 }
 
 // folderOwners holds the group that has each folder.
@@ -100,8 +103,9 @@ func (o folderOwners) rival(folder string) string {
 }
 
 // folders gives each group its folder: the recorded one, the given one, its first label, or as many labels as make it
-// usable and distinct.
-func (n *namer) folders(groups []string, blocks []*settings.Group, complete bool) map[string]string {
+// usable and distinct. Of two groups that hold the two scopes of the same resources, the one that comes later, or else the
+// namespaced one, has its scope after its first label.
+func (n *namer) folders(groups []string, twins map[string]twin, blocks []*settings.Group, complete bool) map[string]string {
 	given := n.givenFolders(groups, blocks, complete)
 	usual := func(group string) string { return given[group].Or(alphanumeric(strings.Split(group, ".")[0])) }
 	folders, owners := map[string]string{}, folderOwners{}
@@ -124,6 +128,11 @@ func (n *namer) folders(groups []string, blocks []*settings.Group, complete bool
 		}
 		return folder != nil
 	})
+	pending = slices.DeleteFunc(pending, func(group string) bool {
+		t, ok := twins[group]
+		yields := ok && (folders[t.other] == usual(group) || folders[t.other] == "" && t.scope == model.Namespaced && usual(t.other) == usual(group))
+		return yields && grant(group, usual(group)+strings.ToLower(string(t.scope)))
+	})
 	for labels := 1; len(pending) > 0; labels++ {
 		wanted := map[string]int{}
 		for _, group := range pending {
@@ -139,7 +148,7 @@ func (n *namer) folders(groups []string, blocks []*settings.Group, complete bool
 	for _, group := range groups {
 		folder, first := folders[group], usual(group)
 		n.next.Packages[group] = lock.Name{Name: folder, Default: first}
-		if folder != first {
+		if folder != first && folder != first+"namespaced" && folder != first+"cluster" {
 			n.Warnf(nil, "Package renamed", "The group %s is in the folder %s, not %s. %s To choose, write:\n\n  group %[1]q { package = %[2]q }",
 				group, folder, first, cmp.Or(FolderProblem(first), "That name is, or was, another group's too."))
 		}

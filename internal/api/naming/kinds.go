@@ -57,6 +57,8 @@ type candidate struct {
 	kept     bool
 	// first is the same resource, if an earlier provider block selects it into this group too.
 	first *model.Resource
+	// current is set for an older version.
+	current *candidate
 }
 
 func (n *namer) newCandidate(r *model.Resource, names claims) *candidate {

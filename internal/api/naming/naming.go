@@ -20,19 +20,23 @@ type namer struct {
 	spellings spellings
 	// old holds the names that were given before, and next those given now.
 	old, next *lock.Lock
+	// older holds the namer of each older version.
+	older map[*model.Resource]*namer
 }
 
 // Assign names the resources, sorts them into packages, and returns those and the lock that records their names. It
 // makes the equal subtrees of each body one Struct. complete says that no source failed, so that a group block must match.
 func Assign(resources []*model.Resource, s *settings.Settings, old *lock.Lock, complete bool, diags *diag.List) ([]*model.Package, *lock.Lock) {
-	n := &namer{List: diags, speller: newSpeller(s.Initialisms), spellings: spellings{}, old: old, next: lock.New()}
-	byGroup := map[string][]*model.Resource{}
+	n := &namer{List: diags, speller: newSpeller(s.Initialisms), spellings: spellings{}, old: old, next: lock.New(), older: map[*model.Resource]*namer{}}
+	byGroup, twins := map[string][]*model.Resource{}, n.twins(resources)
 	for _, r := range resources {
-		group := GroupOf(r)
-		byGroup[group] = append(byGroup[group], r)
+		// Two scopes in one group have been reported, and would only clash in every name.
+		if group := GroupOf(r); !r.InBothScopes || r.Scope == model.Cluster || group != otherGroup(r) {
+			byGroup[group] = append(byGroup[group], r)
+		}
 	}
 	groups := slices.Sorted(maps.Keys(byGroup))
-	folders := n.folders(groups, s.Groups, complete)
+	folders := n.folders(groups, twins, s.Groups, complete)
 	var packages []*model.Package
 	for _, group := range groups {
 		packages = append(packages, n.group(group, folders[group], byGroup[group])...)
@@ -48,18 +52,29 @@ func (n *namer) group(group, folder string, resources []*model.Resource) []*mode
 	}
 	versions := PackageNames(named)
 	names := newClaims(folder, versions)
-	slices.SortStableFunc(resources, func(a, b *model.Resource) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(resources, func(a, b *model.Resource) int {
+		return cmp.Or(strings.Compare(a.Name, b.Name), rank(a.Superseded != nil)-rank(b.Superseded != nil))
+	})
 	candidates := make([]*candidate, len(resources))
 	seen := map[lock.ResourceKey]int{}
 	for i, r := range resources {
 		candidates[i] = n.newCandidate(r, names)
 		candidates[i].key = lockKey(group, r, seen)
-		if i > 0 && r.Published == nil && !r.Terraform.IsSettings() && resources[i-1].Name == r.Name {
+		if r.Superseded != nil {
+			candidates[i].current = candidates[slices.IndexFunc(resources, func(other *model.Resource) bool { return other.Name == r.Name && other.Block == r.Block })]
+		} else if i > 0 && r.Published == nil && !r.Terraform.IsSettings() && resources[i-1].Name == r.Name {
 			candidates[i].first = resources[i-1]
 		}
-		candidates[i].recorded = n.old.Resources[candidates[i].key]
+		if candidates[i].recorded = n.old.Resources[candidates[i].key]; candidates[i].recorded == nil && r.InBothScopes {
+			// It starts with the names that it has in the other scope.
+			candidates[i].recorded = n.old.Resources[lock.ResourceKey{Group: otherGroup(r), Name: candidates[i].key.Name}]
+		}
 	}
-	n.keepKinds(candidates, names)
+	current := slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return c.current != nil })
+	release := reserveOlderTypes(candidates, names)
+	n.keepKinds(current, names)
+	release()
+	followCurrent(candidates)
 
 	var all []*version
 	for _, name := range slices.Sorted(maps.Keys(versions)) {
@@ -72,13 +87,17 @@ func (n *namer) group(group, folder string, resources []*model.Resource) []*mode
 		all = append(all, v)
 	}
 	n.publishedKinds(candidates, names)
-	n.kinds(group, candidates, names)
+	n.kinds(group, current, names)
+	followCurrent(candidates)
 	var packages []*model.Package
 	kinds := map[string]*model.Kind{}
 	for _, v := range all {
 		n.version(v, names)
 		v.addTo(kinds)
 		packages = append(packages, v.Package)
+	}
+	for _, k := range kinds {
+		orderVersions(k)
 	}
 	return packages
 }
@@ -95,7 +114,7 @@ type version struct {
 func (n *namer) version(v *version, names claims) {
 	for _, c := range v.kinds {
 		c.nameBody()
-		n.fields(c.kindNames, c.Resource.Body, nil, cmp.Or(c.recorded, &lock.Resource{}).Members)
+		n.of(c.Resource).fields(c.kindNames, c.Resource.Body, nil, cmp.Or(c.recorded, &lock.Resource{}).Members)
 	}
 	n.types(v.types, names)
 	inits := initTypes(v.kinds, v.types)
@@ -112,6 +131,7 @@ func (v *version) addTo(kinds map[string]*model.Kind) {
 			kinds[c.Name] = &model.Kind{Group: v.Group, Scope: c.Resource.Scope, Name: c.Name, ListKind: c.ListKind, Plural: c.Plural}
 		}
 		k := &model.KindVersion{Kind: kinds[c.Name], Version: v.Version, Resource: c.Resource, GoName: c.GoName, GoPlural: c.GoPlural, Structs: c.Structs, Enums: c.Enums}
+		k.Superseded = c.current != nil
 		k.Versions, v.Kinds = append(k.Versions, k), append(v.Kinds, k)
 	}
 	slices.SortFunc(v.Kinds, func(a, b *model.KindVersion) int { return cmp.Compare(a.Name, b.Name) })

@@ -12,7 +12,7 @@ import (
 // lockKey returns a resource's key. Two blocks can select one resource into one group; the later gets a number.
 func lockKey(group string, r *model.Resource, seen map[lock.ResourceKey]int) lock.ResourceKey {
 	key := lock.ResourceKey{Group: group, Name: r.Name}
-	if r.Published != nil {
+	if r.Published != nil || r.Superseded != nil {
 		key.Name += "/" + r.Version
 	}
 	if seen[key]++; seen[key] > 1 {
@@ -21,7 +21,7 @@ func lockKey(group string, r *model.Resource, seen map[lock.ResourceKey]int) loc
 	return key
 }
 
-// samePackage reports whether a key may be of the candidate's package: the key of a CRD says its version.
+// samePackage reports whether a key may be of the candidate's package: the key of a CRD, or of an older version, says its version.
 func (c *candidate) samePackage(key lock.ResourceKey) bool {
 	_, version, published := strings.Cut(key.Name, "/")
 	return !published || version == c.Resource.Version
@@ -122,6 +122,8 @@ func (n *namer) stillNamed(t *goType) bool {
 		return t.given.Value == r.name
 	case strings.HasPrefix(r.Default, givenMark):
 		return false
+	case t.kind.current != nil:
+		return true
 	case r.owner != t.kind.key:
 		// It is below a type that several kinds share, and another of them now declares it.
 		return true
@@ -152,7 +154,7 @@ func (n *namer) record(candidates []*candidate, types []*goType) {
 	for _, c := range candidates {
 		r := &lock.Resource{
 			Kind: lock.Name{Name: c.GoName, Default: c.usual}, Plural: lock.Name{Name: c.Plural, Default: c.pluralSource()},
-			Members: n.recordMembers(c, c.Resource.Body), Types: map[string]*lock.Type{},
+			Members: n.of(c.Resource).recordMembers(c, c.Resource.Body), Types: map[string]*lock.Type{},
 		}
 		if c.published {
 			r.Plural.Name = c.GoPlural
@@ -163,7 +165,7 @@ func (n *namer) record(candidates []*candidate, types []*goType) {
 		if t.imported || t.Name == "" {
 			continue
 		}
-		r := &lock.Type{Default: t.from, ObservationName: t.ObservationName, Path: t.path, Members: n.recordMembers(t.kind, t.leaf.Struct), Constants: map[string]string{}}
+		r := &lock.Type{Default: t.from, ObservationName: t.ObservationName, Path: t.path, Members: n.of(t.kind.Resource).recordMembers(t.kind, t.leaf.Struct), Constants: map[string]string{}}
 		if t.given != nil {
 			r.Default = givenMark
 		} else if !n.spellsPath(t.from, t.kind, t.path) {

@@ -97,7 +97,7 @@ func (sh *shapes) number(leaf *model.Type) int {
 }
 
 func (sh *shapes) spell(k *key, f *model.Field) {
-	k.texts(f.Name, f.Description, f.GivenJSONName.Or(""), f.GivenGoName.Or(""))
+	k.texts(f.Name, f.Description, f.GivenJSONName.Or(""), f.GivenGoName.Or(""), f.RenamedFrom.Or(""))
 	if sh.withTypeNames {
 		k.texts(f.GivenTypeName.Or(""))
 	}

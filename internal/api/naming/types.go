@@ -36,7 +36,7 @@ func (c *candidate) nameBody() {
 func (n *namer) types(all []*goType, names claims) {
 	for _, t := range all {
 		if t.leaf.Struct != nil {
-			n.fields(t.kind.kindNames, t.leaf.Struct, t.path, cmp.Or(t.recorded, &recordedType{Type: &lock.Type{}}).Members)
+			n.of(t.kind.Resource).fields(t.kind.kindNames, t.leaf.Struct, t.path, cmp.Or(t.recorded, &recordedType{Type: &lock.Type{}}).Members)
 		}
 	}
 	n.nameTypes(slices.DeleteFunc(slices.Clone(all), func(t *goType) bool { return t.imported }), names)
@@ -49,7 +49,7 @@ func (n *namer) declare(all []*goType, names claims) {
 		case t.imported:
 		case t.leaf.Enum != nil:
 			t.Doc = "is a value of " + label + " in " + t.kind.Name + "."
-			n.constants(t, names)
+			n.of(t.kind.Resource).constants(t, names)
 			t.kind.Enums = append(t.kind.Enums, t.leaf.Enum)
 		case !t.kind.published:
 			t.Doc = label + " of " + t.kind.Resource.Name
@@ -66,7 +66,7 @@ func (n *namer) nameTypes(all []*goType, names claims) {
 	for _, t := range all {
 		if t.kept {
 			if number, ok := strings.CutPrefix(t.Name, t.from); ok && t.from != "" && number != "" && strings.Trim(number, "0123456789") == "" {
-				n.warnNumbered(t, names)
+				n.of(t.kind.Resource).warnNumbered(t, names)
 			}
 		} else if t.given == nil {
 			pending = append(pending, t)

@@ -48,6 +48,8 @@ type Change struct {
 
 	// keep is the line for a field block that Hint is made from.
 	keep string
+	// promotable says that the kind could be given a new version, which alone would have the change.
+	promotable bool
 }
 
 // pair is one kind before and after. Either may be missing.
@@ -77,12 +79,13 @@ func Compare(ctx context.Context, oldFiles, newFiles Files, api []*model.Package
 			return nil, err
 		}
 		for _, p := range pairUp(a, b) {
-			changes = append(changes, p.changes(crossplane)...)
+			changes = append(changes, p.changes(api, crossplane)...)
 			p.old.forget()
 			p.new.forget()
 		}
 	}
 	addHints(changes, api)
+	withoutRepeatedHints(changes)
 	rank := map[bool]int{true: 0, false: 1}
 	slices.SortStableFunc(changes, func(a, b Change) int {
 		return cmp.Or(rank[a.Breaking]-rank[b.Breaking], strings.Compare(a.Kind, b.Kind), strings.Compare(a.Path, b.Path))
@@ -143,11 +146,16 @@ func pairUp(a, b *pkg) []pair {
 	return pairs
 }
 
-func (p pair) changes(crossplane bool) []Change {
+func (p pair) changes(api []*model.Package, crossplane bool) []Change {
 	k := cmp.Or(p.new, p.old)
 	c := &comparer{pair: p, kind: k.name + "." + cmp.Or(p.newPkg, p.oldPkg).group + "/" + k.versionName}
 	whole := func(sort Sort, breaking bool, format string, args ...any) {
 		c.changes = append(c.changes, Change{Kind: c.kind, Sort: sort, Breaking: breaking, Detail: fmt.Sprintf(format, args...)})
+	}
+	if p.old != nil && (p.new == nil || p.new.cluster != p.old.cluster) {
+		if to := movedTo(p.old, p.oldPkg.group, api); to != nil {
+			return []Change{move(c.kind, p.oldPkg.group, to)}
+		}
 	}
 	switch {
 	case p.old == nil:
@@ -170,6 +178,7 @@ func (p pair) changes(crossplane bool) []Change {
 
 	before, after := node{goType: p.old.goName}, node{goType: p.new.goName}
 	if a, b := p.old.version, p.new.version; a != nil && b != nil {
+		c.isConverted = !a.Storage && slices.ContainsFunc(p.newPkg.current.Kinds, func(k *model.KindVersion) bool { return k.Name == p.new.name && k.Pairing != nil })
 		var f findings
 		f.names(p.old.crd.Names, p.new.crd.Names, crossplane)
 		f.conversion(p.old.crd, p.new.crd)

@@ -28,6 +28,14 @@ func (f *findings) defaults(a, b *place) {
 	}
 }
 
+// storedDefault compares two defaults in a version that is converted from another. A stored object does not record a value
+// that the conversion would fill in anyway.
+func (f *findings) storedDefault(a, b *place) {
+	if a.schema.Default != nil && (b.schema.Default == nil || normalDefault(a.schema) != normalDefault(b.schema)) {
+		f.add(Default, true, "objects are stored in another version, so those that have the old default may lose it")
+	}
+}
+
 // fieldDefault is the name of a field that has a default, and a line with its path and that default.
 type fieldDefault struct{ name, line string }
 

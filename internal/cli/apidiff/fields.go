@@ -49,6 +49,8 @@ type comparer struct {
 	pair
 	kind    string
 	changes []Change
+	// isConverted says that kindgen's own webhook converts this version from the one that is stored.
+	isConverted bool
 }
 
 func (c *comparer) members(path []string, before, after node) {
@@ -167,6 +169,9 @@ func (c *comparer) both(f *findings, name string, before, after node) {
 		f.defaults(before.place, after.place)
 	} else if fits {
 		f.constraints(before.place, after.place)
+	}
+	if listed && c.isConverted {
+		f.storedDefault(before.place, after.place)
 	}
 	if after.required && !before.required {
 		f.keep(Required, canLack(before.holder, name), "required = false", "is now required")

@@ -14,12 +14,13 @@ import (
 func addHints(changes []Change, api []*model.Package) {
 	kinds := map[string]*model.KindVersion{}
 	for _, k := range model.Kinds(api) {
-		if k.Parameters != nil {
+		if k.Parameters != nil && !k.Superseded {
 			kinds[k.Name+"."+k.Group+"/"+k.Version] = k
 		}
 	}
 	for i, c := range changes {
 		k := kinds[c.Kind]
+		changes[i].promotable = k != nil && k.Observation != nil && c.Path != ""
 		if k == nil || c.keep == "" || !c.Breaking {
 			continue
 		}

@@ -43,12 +43,28 @@ func List(changes []Change) string {
 	return b.String()
 }
 
+// Report is the changes since a ref, and the command that would promote the kinds which they break.
+type Report struct {
+	Changes []Change
+	Promote string
+}
+
+const promoteAdvice = "To give these kinds a new version, and keep serving the one that they had, run:"
+
+func (r Report) canPromote() bool {
+	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Breaking && c.promotable })
+}
+
 // Text returns the report for a terminal.
-func Text(changes []Change) string {
+func Text(r Report) string {
 	var b strings.Builder
+	changes := r.Changes
 	breaking := Breaking(changes)
 	if len(breaking) > 0 {
 		b.WriteString("Breaking changes\n\n" + List(breaking) + "\n")
+	}
+	if r.canPromote() {
+		b.WriteString(promoteAdvice + "\n  " + header.OneLine(r.Promote) + "\n\n")
 	}
 	if rest := changes[len(breaking):]; len(rest) > 0 {
 		b.WriteString("Compatible changes\n\n" + List(rest) + "\n")
@@ -57,8 +73,8 @@ func Text(changes []Change) string {
 }
 
 // JSON returns the report for programs. A hint ends the detail of its change.
-func JSON(changes []Change) string {
-	changes = append([]Change{}, changes...)
+func JSON(r Report) string {
+	changes := append([]Change{}, r.Changes...)
 	for i, c := range changes {
 		if c.Hint != "" {
 			changes[i].Detail += ". To keep the old API:\n" + c.Hint
@@ -74,12 +90,16 @@ func JSON(changes []Change) string {
 const maxPartBytes = 20_000
 
 // Markdown returns the report for a pull request.
-func Markdown(changes []Change) string {
+func Markdown(r Report) string {
 	var b strings.Builder
+	changes := r.Changes
 	b.WriteString("### " + summary(changes) + "\n")
 	breaking := Breaking(changes)
 	if len(breaking) > 0 {
 		b.WriteString("\n#### Breaking\n\n" + table(breaking))
+	}
+	if r.canPromote() {
+		b.WriteString("\n" + promoteAdvice + "\n\n    go tool " + header.OneLine(r.Promote) + "\n    go generate ./...\n")
 	}
 	hints := ""
 	for _, c := range breaking {

@@ -14,7 +14,7 @@ func TestMarkdownKeepsASchemasTextInsideCode(t *testing.T) {
 		{Kind: "Disk", Path: "size", Sort: apidiff.Narrowed, Breaking: true, Detail: "a|`b`\n@all", Hint: "  resource \"a\" {\n  }"},
 		{Kind: "Disk", Sort: apidiff.Added, Detail: "<b>"},
 	}
-	fixture.Contains(t, apidiff.Markdown(changes), "### API changes: 1 breaking, 1 compatible.\n", "| `Disk` | `size` | narrowed | `` a\\|`b` @all `` |\n",
+	fixture.Contains(t, apidiff.Markdown(apidiff.Report{Changes: changes}), "### API changes: 1 breaking, 1 compatible.\n", "| `Disk` | `size` | narrowed | `` a\\|`b` @all `` |\n",
 		"\n\n    resource \"a\" {\n    }\n", "<summary>Compatible</summary>", "| `Disk` |  | added | `<b>` |\n")
 }
 
@@ -24,7 +24,7 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	for i := range changes {
 		changes[i] = apidiff.Change{Kind: "Disk", Breaking: i < 1000, Detail: strings.Repeat("d", 900), Hint: strings.Repeat("h", 100)}
 	}
-	text := apidiff.Markdown(changes)
+	text := apidiff.Markdown(apidiff.Report{Changes: changes})
 	if len(text) > 65_536 || strings.Count(text, "more are not shown") != 2 {
 		t.Errorf("the report has %d bytes, and ends in %s", len(text), text[len(text)-200:])
 	}
@@ -32,5 +32,5 @@ func TestMarkdownFitsAComment(t *testing.T) {
 
 func TestNoChanges(t *testing.T) {
 	t.Parallel()
-	fixture.Equal(t, "the reports", apidiff.Text(nil)+apidiff.JSON(nil), "No API changes.\n{\n  \"changes\": []\n}\n")
+	fixture.Equal(t, "the reports", apidiff.Text(apidiff.Report{})+apidiff.JSON(apidiff.Report{}), "No API changes.\n{\n  \"changes\": []\n}\n")
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/kindgen/kindgen/internal/gofile"
+	"github.com/kindgen/kindgen/internal/shell"
 )
 
 // automation is what the templates of renovate.json and the workflows take. Each string is quoted for its place.
@@ -22,7 +23,7 @@ func (repo *Repository) addAutomation() error {
 	config, goMod := repo.configInRepository(), path.Join(repo.module, "go.mod")
 	a := automation{
 		ConfigPattern: renovatePattern(config), ConfigFilter: workflowFilter(config), GoModFilter: workflowFilter(goMod),
-		GoMod: workflowValue(goMod), ConfigArgument: shellWord(repo.config),
+		GoMod: workflowValue(goMod), ConfigArgument: shell.Word(repo.config),
 	}
 	if repo.module != "." {
 		a.WorkingDirectory = workflowValue(repo.module)

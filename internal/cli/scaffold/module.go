@@ -18,6 +18,7 @@ import (
 	"github.com/kindgen/kindgen/internal/api/naming"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/settings"
+	"github.com/kindgen/kindgen/internal/shell"
 	"github.com/kindgen/kindgen/internal/textfile"
 	"github.com/kindgen/kindgen/internal/version"
 	"github.com/kindgen/kindgen/internal/words"
@@ -112,7 +113,7 @@ func (m goMod) commands(root, wantPath string) ([]string, error) {
 	}
 	for _, pair := range m.replacements {
 		if !required(pair[0].Path) {
-			flags = append(flags, shellWord("-replace="+pair[0].Path+"="+pair[1].String()))
+			flags = append(flags, shell.Word("-replace="+pair[0].Path+"="+pair[1].String()))
 		}
 	}
 	if flags == nil {

@@ -10,18 +10,9 @@ import (
 // For such text, Go's quotes are also those of JSON and YAML.
 
 var (
-	plainWord    = regexp.MustCompile(`^[\w./=@-]+$`)
 	filterSyntax = regexp.MustCompile(`[\\*?+\[]|^!`)
 	globSyntax   = regexp.MustCompile(`[\\*?\[\]{},]`)
 )
-
-// shellWord returns text as one word of a shell. It never holds ${{, which GitHub would take for an expression.
-func shellWord(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.NewReplacer("'", `'\''`, "${{", "$''{{").Replace(text) + "'"
-}
 
 // directiveWord returns text as one word of a go:generate directive, which expands variables inside quotes too.
 func directiveWord(text string) string {

@@ -12,6 +12,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/kindgen/kindgen/internal/shell"
 	"github.com/kindgen/kindgen/internal/testkit/fixture"
 	"github.com/mattn/go-shellwords"
 )
@@ -25,9 +26,9 @@ func TestAQuotedPathReadsBack(t *testing.T) {
 		for range 1 + random.IntN(5) {
 			name += pieces[random.IntN(len(pieces))]
 		}
-		words, err := shellwords.Parse(shellWord(name))
-		if err != nil || !slices.Equal(words, []string{name}) || strings.Contains(shellWord(name), "${{") {
-			t.Errorf("a shell reads %s as %q: %v", shellWord(name), words, err)
+		words, err := shellwords.Parse(shell.Word(name))
+		if err != nil || !slices.Equal(words, []string{name}) || strings.Contains(shell.Word(name), "${{") {
+			t.Errorf("a shell reads %s as %q: %v", shell.Word(name), words, err)
 		}
 
 		directive, err := strconv.Unquote(directiveWord(name))

@@ -15,6 +15,7 @@ import (
 	"github.com/kindgen/kindgen/internal/header"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/settings"
+	"github.com/kindgen/kindgen/internal/shell"
 	"github.com/kindgen/kindgen/internal/source/terraform"
 )
 
@@ -116,8 +117,8 @@ func (repo *Repository) Commands(kept []string) []string {
 	use := []string{"go build ./..."}
 	if dir := path.Dir(repo.config); repo.crossplane {
 		use = []string{
-			"kubectl apply --server-side -f " + shellWord(path.Join(dir, "config/crd/bases")),
-			"go run " + shellWord("./"+path.Join(dir, "cmd/provider")),
+			"kubectl apply --server-side -f " + shell.Word(path.Join(dir, "config/crd/bases")),
+			"go run " + shell.Word("./"+path.Join(dir, "cmd/provider")),
 		}
 	}
 	return slices.Concat(repo.editGoMod, generate, use)

@@ -66,7 +66,7 @@ func squeezed(line string) string { return strings.Join(strings.Fields(line), ""
 // declinedHints returns the comments in each resource block. A hint that is one of them has been turned down.
 func declinedHints(s *settings.Settings) map[place]bool {
 	declined := map[place]bool{}
-	for _, file := range s.Files {
+	if file := s.Files[s.File]; file != nil {
 		body, ok := file.Body.(*hclsyntax.Body)
 		for i := 0; ok && i < len(body.Blocks); i++ {
 			block := body.Blocks[i]

@@ -194,6 +194,7 @@ func (w *finder) gathered() (all []Hint) {
 // Find returns the hints for some kinds, less those that the config has already or has turned down. With immutable, it
 // looks for that hint too.
 func Find(s *settings.Settings, selected []*model.KindVersion, immutable bool) (all []Hint) {
+	selected = slices.DeleteFunc(slices.Clone(selected), func(k *model.KindVersion) bool { return k.Superseded })
 	targets, shown := kinds{}, shownValues(selected)
 	for _, k := range selected {
 		if k.Managed != nil {

@@ -1,5 +1,5 @@
 // Package conversion writes the code that converts kinds to and from Terraform's values: four methods and some tables for
-// each kind, and one copy of the package that follows the tables.
+// each kind, and one copy of the package that follows the tables. It does the same for the conversion between versions.
 package conversion
 
 import (

@@ -1,18 +1,20 @@
 package conversion
 
 import (
+	"path"
 	"reflect"
 	"strconv"
-
-	"github.com/kindgen/kindgen/internal/runtime/terraform"
 )
 
-// appendLiteral appends a value of the package terraform as Go, laid out as gofmt would leave it. It goes by reflection,
+// appendLiteral appends a value of the package terraform or versioning as Go, laid out as gofmt would leave it. It goes by reflection,
 // so that a new field of a table or a row cannot be forgotten. Each struct in a slice has a line of its own.
 func appendLiteral(text []byte, v reflect.Value, indent string) []byte {
 	switch {
-	case v.Type() == reflect.TypeFor[terraform.Op]():
-		return append(text, "terraform."+v.String()...)
+	case v.Kind() == reflect.String && v.Type().PkgPath() != "":
+		// Its text is the name of its constant.
+		return append(text, path.Base(v.Type().PkgPath())+"."+v.String()...)
+	case v.Kind() == reflect.Struct && v.IsZero():
+		return append(text, "{}"...)
 	case v.Kind() == reflect.String:
 		return strconv.AppendQuoteToASCII(text, v.String())
 	case v.Kind() == reflect.Bool:

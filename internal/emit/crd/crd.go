@@ -33,7 +33,7 @@ func Job(k *model.Kind, out settings.Output, header string, r *Report) jobs.Job 
 		var err error
 		if k.Manifest == nil {
 			var m *manifest
-			m, size = fit(k, out.MaxCRDBytes, &r.List)
+			m, size = fit(k, out, &r.List)
 			text, err = m.yaml(size)
 		} else {
 			size = jsonSize(k.Manifest)

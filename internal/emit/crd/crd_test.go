@@ -55,11 +55,12 @@ func TestSchemas(t *testing.T) {
 	}
 }
 
-func TestOneCRDHasEveryVersionAndStoresTheFirst(t *testing.T) {
+func TestOneCRDHasEveryVersionAndStoresOne(t *testing.T) {
 	t.Parallel()
 	p, k := disk(models.Field("size int"))
 	_, older := disk(models.Field("bytes int"))
 	older.Kind, older.Version, k.Versions = k.Kind, "v1beta1", append(k.Versions, older)
+	k.Storage = "v1beta1"
 	text, _ := write(t, p, 1<<20)
 	var got struct {
 		Spec struct {
@@ -70,7 +71,7 @@ func TestOneCRDHasEveryVersionAndStoresTheFirst(t *testing.T) {
 		}
 	}
 	fixture.Must(t, json.Unmarshal([]byte(text), &got))
-	fixture.Equal(t, "the versions", fmt.Sprint(got.Spec.Versions), "[{v1 true} {v1beta1 false}]")
+	fixture.Equal(t, "the versions", fmt.Sprint(got.Spec.Versions), "[{v1 false} {v1beta1 true}]")
 	fixture.Contains(t, text, `"size":`, `"bytes":`)
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/settings"
 )
 
 type manifest struct {
@@ -15,10 +16,11 @@ type manifest struct {
 		Annotations map[string]string `json:"annotations,omitempty" yaml:"annotations,omitempty"`
 	} `json:"metadata" yaml:"metadata"`
 	Spec struct {
-		Group    string    `json:"group" yaml:"group"`
-		Names    names     `json:"names" yaml:"names"`
-		Scope    string    `json:"scope" yaml:"scope"`
-		Versions []version `json:"versions" yaml:"versions"`
+		Group      string      `json:"group" yaml:"group"`
+		Names      names       `json:"names" yaml:"names"`
+		Scope      string      `json:"scope" yaml:"scope"`
+		Conversion *conversion `json:"conversion,omitempty" yaml:"conversion,omitempty"`
+		Versions   []version   `json:"versions" yaml:"versions"`
 	} `json:"spec" yaml:"spec"`
 }
 
@@ -44,6 +46,33 @@ type version struct {
 	} `json:"schema" yaml:"-"`
 }
 
+type conversion struct {
+	Strategy string `json:"strategy" yaml:"strategy"`
+	Webhook  struct {
+		ReviewVersions []string `json:"conversionReviewVersions" yaml:"conversionReviewVersions"`
+		Client         struct {
+			URL     string   `json:"url,omitempty" yaml:"url,omitempty"`
+			Service *service `json:"service,omitempty" yaml:"service,omitempty"`
+		} `json:"clientConfig" yaml:"clientConfig"`
+	} `json:"webhook" yaml:"webhook"`
+}
+
+type service struct {
+	Namespace string `json:"namespace" yaml:"namespace"`
+	Name      string `json:"name" yaml:"name"`
+	Path      string `json:"path" yaml:"path"`
+	Port      int    `json:"port,omitempty" yaml:"port,omitempty"`
+}
+
+func webhookAt(address settings.Conversion) *conversion {
+	c := &conversion{Strategy: "Webhook"}
+	c.Webhook.ReviewVersions = []string{"v1"}
+	if c.Webhook.Client.URL = address.URL; address.URL == "" {
+		c.Webhook.Client.Service = &service{address.Namespace, address.Service, "/convert", address.Port}
+	}
+	return c
+}
+
 type column struct {
 	Name     string `json:"name" yaml:"name"`
 	Type     string `json:"type" yaml:"type"`
@@ -59,11 +88,14 @@ type detail struct {
 	spec, status int
 }
 
-func build(k *model.Kind, d detail) *manifest {
+func build(k *model.Kind, webhook settings.Conversion, d detail) *manifest {
 	m := &manifest{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}
 	m.Metadata.Name, m.Metadata.Annotations = k.Plural+"."+k.Group, k.Annotations
 	m.Spec.Group, m.Spec.Scope = k.Group, string(k.Scope)
 	m.Spec.Names = names{Kind: k.Name, ListKind: k.ListKind, Plural: k.Plural, Singular: strings.ToLower(k.Name), ShortNames: k.ShortNames, Categories: k.Categories}
+	if len(k.Versions) > 1 {
+		m.Spec.Conversion = webhookAt(webhook)
+	}
 	for _, v := range k.Versions {
 		m.Spec.Versions = append(m.Spec.Versions, buildVersion(v, d))
 	}
@@ -86,7 +118,7 @@ func buildVersion(k *model.KindVersion, d detail) version {
 			root.Required = append(root.Required, f.JSONName)
 		}
 	}
-	v := version{Name: k.Version, Served: true, Storage: k == k.Versions[0]}
+	v := version{Name: k.Version, Served: true, Storage: len(k.Versions) == 1 || k.Version == k.Storage}
 	v.Schema.Root = root
 	for _, c := range k.Columns {
 		v.Columns = append(v.Columns, column{c.Name, c.Type, "." + strings.Join(c.Path, ".")})

@@ -9,6 +9,7 @@ import (
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/fieldpath"
 	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/settings"
 )
 
 const (
@@ -56,9 +57,10 @@ func (s *schema) size() int {
 	return size + *known
 }
 
-// fit returns the fullest CRD for the kind that has at most limit bytes of JSON, and its size.
-func fit(k *model.Kind, limit int, diags *diag.List) (*manifest, int) {
-	m := build(k, detail{descriptions: true, documented: true, documentedStatus: true, spec: unlimited, status: unlimited})
+// fit returns the fullest CRD for the kind that has at most max_crd_bytes of JSON, and its size.
+func fit(k *model.Kind, out settings.Output, diags *diag.List) (*manifest, int) {
+	limit := out.MaxCRDBytes
+	m := build(k, out.Conversion, detail{descriptions: true, documented: true, documentedStatus: true, spec: unlimited, status: unlimited})
 	whole := m.size()
 	if whole <= limit {
 		return m, whole
@@ -66,7 +68,7 @@ func fit(k *model.Kind, limit int, diags *diag.List) (*manifest, int) {
 
 	// What a provider's docs add goes first, so that with them a CRD has no less than it would without.
 	for _, inSpec := range []bool{true, false} {
-		m = build(k, detail{descriptions: true, documented: inSpec, spec: unlimited, status: unlimited})
+		m = build(k, out.Conversion, detail{descriptions: true, documented: inSpec, spec: unlimited, status: unlimited})
 		if size := m.size(); size <= limit {
 			diags.Warnf(nil, "CRD shortened", "The CRD of %q would have %d bytes, and max_crd_bytes is %d. It lacks the descriptions from the provider's docs%s; the Go types have them.",
 				k.Versions[0].Terraform.Label(), whole, limit, diag.When(inSpec, " in status"))
@@ -79,7 +81,7 @@ func fit(k *model.Kind, limit int, diags *diag.List) (*manifest, int) {
 	deepest := tree.of(worst.Fields).depth
 	d := detail{spec: deepest, status: deepest}
 	// One level at a time, because making a level of small objects free-form can even add bytes.
-	m = build(k, d)
+	m = build(k, out.Conversion, d)
 	size := m.size()
 	for size > limit && (d.status > leastStatusLevels || d.spec > leastSpecLevels) {
 		if d.status > leastStatusLevels {
@@ -87,7 +89,7 @@ func fit(k *model.Kind, limit int, diags *diag.List) (*manifest, int) {
 		} else {
 			d.spec--
 		}
-		m = build(k, d)
+		m = build(k, out.Conversion, d)
 		size = m.size()
 	}
 

@@ -11,17 +11,11 @@ import (
 )
 
 // Kinds holds the kinds that an example may use, by their Terraform labels.
-type Kinds map[string]*model.KindVersion
+type Kinds = map[string]*model.KindVersion
 
-// KindsOf returns the kinds of an API that are made from Terraform resources and data sources.
-func KindsOf(packages []*model.Package) Kinds {
-	kinds := Kinds{}
-	for _, k := range model.Kinds(packages) {
-		if k.Observation != nil && k == k.Versions[0] {
-			kinds[k.Terraform.Label()] = k
-		}
-	}
-	return kinds
+// KindsOf returns the kinds of an API that are made from Terraform resources and data sources, for the examples of each scope.
+func KindsOf(packages []*model.Package) map[model.Scope]Kinds {
+	return model.ByScope(slices.DeleteFunc(model.Kinds(packages), func(k *model.KindVersion) bool { return k.Observation == nil }))
 }
 
 // maxObjects bounds a file, since what an example depends on may be taken from other examples.

@@ -50,9 +50,10 @@ func MetadataJob(s *settings.Settings, header string) jobs.Job {
 	}
 }
 
-// CommandJobs returns the jobs that render the provider's command and its package.
-func CommandJobs(packages []*model.Package, s *settings.Settings, top header.Header) (all []jobs.Job) {
-	kinds := managedKinds(packages...)
+// CommandJobs returns the jobs that render the provider's command and its package. converts says that the API has a
+// conversion webhook for it to serve.
+func CommandJobs(packages []*model.Package, s *settings.Settings, converts bool, top header.Header) (all []jobs.Job) {
+	kinds := slices.DeleteFunc(managedKinds(packages...), func(k *model.KindVersion) bool { return k.Superseded })
 	if len(kinds) == 0 {
 		return nil
 	}
@@ -62,7 +63,8 @@ func CommandJobs(packages []*model.Package, s *settings.Settings, top header.Hea
 		APIs, Runtime  string
 		Kinds, Configs []*model.KindVersion
 		Hooks          Hooks
-	}{identityOf(s), s.Module.Import(s.Output.APIs), runtimeImport(s), kinds, configs, FindHooks(s)}
+		Converts       bool
+	}{identityOf(s), s.Module.Import(s.Output.APIs), runtimeImport(s), kinds, configs, FindHooks(s), converts}
 	add := func(file, header, template string) {
 		all = append(all, func() (model.File, error) { return gofile.Execute(file, header, template, data) })
 	}

@@ -24,7 +24,7 @@ func write(t *testing.T, p *model.Package, existing fixture.Files) fixture.Files
 		Output:    settings.Output{APIs: "apis", Command: "cmd/provider", Package: "package"},
 	}
 	top := header.New("gen.hcl", "")
-	made, err := jobs.Run(t.Context(), append(provider.MethodJobs(p, "apis", fixture.Module+"/apis", top.Go), provider.CommandJobs([]*model.Package{p}, s, top)...))
+	made, err := jobs.Run(t.Context(), append(provider.MethodJobs(p, "apis", fixture.Module+"/apis", top.Go), provider.CommandJobs([]*model.Package{p}, s, false, top)...))
 	fixture.Must(t, err)
 	files := fixture.Files{}
 	for _, f := range made {

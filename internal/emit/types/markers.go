@@ -39,6 +39,9 @@ func kindMarkers(k *model.KindVersion) []string {
 		resource += ",categories=" + strings.Join(k.Categories, ";")
 	}
 	markers = append(markers, resource, "+kubebuilder:subresource:status")
+	if k.Version == k.Storage {
+		markers = append(markers, "+kubebuilder:storageversion")
+	}
 	for _, c := range k.Columns {
 		markers = append(markers, fmt.Sprintf("+kubebuilder:printcolumn:name=%q,type=%q,JSONPath=%q", c.Name, c.Type, "."+strings.Join(c.Path, ".")))
 	}

@@ -48,19 +48,21 @@ func (p *Package) OpenJobs(dir, suffix, header string) []jobs.Job {
 	return []jobs.Job{job(dir+"/zz_generated.json.go", header, "unknown", data)}
 }
 
-// SchemeJob returns the job that renders what adds every package to a scheme.
-func SchemeJob(packages []*model.Package, apisPath, apisImport, header string) jobs.Job {
+// SchemeJob returns the job that renders what adds every package to a scheme and, if asked, the conversions between versions.
+func SchemeJob(packages []*model.Package, apisPath, apisImport string, converts bool, header string) jobs.Job {
 	root := struct {
 		Name     string
+		Converts bool
 		Packages []*Package
-	}{Name: packageName(apisPath)}
+	}{Name: RootPackage(apisPath), Converts: converts}
 	for _, p := range packages {
 		root.Packages = append(root.Packages, &Package{Package: p, ImportPath: apisImport + "/" + p.Dir()})
 	}
 	return job(apisPath+registerFile, header, "apis", root)
 }
 
-func packageName(dir string) string {
+// RootPackage returns the name of the Go package in the folder of all APIs.
+func RootPackage(dir string) string {
 	name := strings.NewReplacer("-", "", ".", "").Replace(path.Base(dir))
 	if !token.IsIdentifier(name) || name == "main" || name == "init" || name == "_" {
 		return "apis"

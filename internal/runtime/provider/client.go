@@ -97,7 +97,9 @@ func (c objectClient) Update(ctx context.Context, changed client.Object, options
 // wrote notes the server's answer to a write that was made on the object's own resource version.
 func (r *run) wrote(o, answer object) {
 	r.stored, r.written = answer, answer.GetResourceVersion()
-	o.SetResourceVersion(r.written)
+	if o.SetResourceVersion(r.written); r.OlderVersions != nil {
+		followVersionsAnnotation(o, answer)
+	}
 }
 
 // detailPrefix starts the keys of a connection Secret that hold computed secrets.

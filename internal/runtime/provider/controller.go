@@ -59,6 +59,8 @@ type objectMemory struct {
 	// upgraded says that the state has been through the plugin's upgrade call, seen that the resource has been read since
 	// it was created, updated that the last reconcile ended in an update, and destroyed that the plugin has deleted it.
 	upgraded, seen, updated, destroyed bool
+	// renewed says that its Secrets are known to name it by its current version.
+	renewed bool
 	// valid is the digest of the config that the plugin last found valid.
 	valid digest
 	// state is a copy of the state Secret, or with unsaved set, a state that the cluster may not have yet.
@@ -139,7 +141,7 @@ func needsReconcile(e ctrlevent.UpdateEvent) bool {
 	was, now := e.ObjectOld, e.ObjectNew
 	others := func(o client.Object) map[string]string {
 		annotations := maps.Clone(o.GetAnnotations())
-		for _, key := range append(createAnnotations[:], recordAnnotation) {
+		for _, key := range append(createAnnotations[:], recordAnnotation, versionsAnnotation) {
 			delete(annotations, key)
 		}
 		return annotations

@@ -37,6 +37,8 @@ type external struct {
 	change   plugin.Change
 	stated   plan.Stated
 	obstacle error
+	// unconverted is set if spec lacks a value that the object has in another version, and that the plugin would need.
+	unconverted error
 
 	// secrets and the secret fields in shown are kept out of errors.
 	secrets secretTexts
@@ -88,6 +90,7 @@ func (r *run) connect(ctx context.Context, o object) (*external, error) {
 		e.lease.Release()
 		return nil, err
 	}
+	e.unconverted = e.checkConverted()
 	return e, nil
 }
 
@@ -140,6 +143,11 @@ func (e *external) Observe(ctx context.Context, _ resource.Managed) (observation
 	}
 	ctx, cancel := e.within(ctx, e.Timeouts.Read)
 	defer cancel()
+	if err := e.renewOwner(ctx); err != nil {
+		return observation, err
+	} else if e.isData() && e.unconverted != nil {
+		return observation, e.unconverted
+	}
 	if e.isData() {
 		observation, err = e.observeData(ctx)
 	} else {

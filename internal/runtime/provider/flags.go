@@ -22,6 +22,7 @@ type flags struct {
 	sync, poll, timeout, drainTimeout  time.Duration
 	maxRate, maxOperations             int
 	metricsAddress, healthAddress      string
+	webhookAddress, certsDir           string
 	program, otherSource, otherVersion string
 	stateNamespace, namespacedConfigs  string
 	// selector is nil if the flag is not given.
@@ -41,6 +42,8 @@ func (f *flags) define(set *flag.FlagSet) {
 	set.BoolVar(&f.policies, "enable-management-policies", true, "honour spec.managementPolicies")
 	set.StringVar(&f.metricsAddress, "metrics-bind-address", "0", "where metrics are served, such as :8080; 0 is nowhere")
 	set.StringVar(&f.healthAddress, "health-probe-bind-address", "0", "where /healthz and /readyz are served; 0 is nowhere")
+	set.StringVar(&f.webhookAddress, "webhook-bind-address", ":9443", "where the conversion webhook is served, if a kind has several versions")
+	set.StringVar(&f.certsDir, "certs-dir", os.Getenv("TLS_SERVER_CERTS_DIR"), "the folder with the webhook's tls.crt and tls.key; without it, the webhook is not served")
 	set.StringVar(&f.stateNamespace, "state-namespace", "", "where the state Secrets of cluster-scoped objects go (default the pod's namespace, or that of the kubeconfig)")
 	set.StringVar(&f.namespacedConfigs, "namespaced-configs", configsOn,
 		"what a namespaced ProviderConfig may do: on, isolated to start its plugin with an empty environment, or off to refuse it")

@@ -4,11 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"reflect"
 	"regexp"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -22,6 +24,9 @@ type Program struct {
 	ConfigGroups []ConfigGroup
 	AddToScheme  func(*runtime.Scheme) error
 	Hooks        []func(*Options)
+	// These two are set if the API converts between versions.
+	Conversion  http.Handler
+	Unconverted func(metav1.Object) []UnconvertedField
 }
 
 // ConfigGroup is an API group that has provider configs.
@@ -40,6 +45,8 @@ type Kind struct {
 	// NameIsSettable says that spec may have that attribute, and HasID that the resource has an id that is text.
 	NameIsSettable, HasID bool
 	References            []Reference
+	// OlderVersions are served beside Version. They start with the oldest.
+	OlderVersions []string
 }
 
 func (k Kind) gvk() schema.GroupVersionKind {

@@ -126,13 +126,17 @@ func (e *external) observed(o object) (map[string]any, error) {
 }
 
 func (e *external) loadStatus(ctx context.Context) (state plugin.State, err error) {
-	values, err := e.observed(e.object)
-	if err != nil {
-		return state, err
-	}
 	version, isNew := e.record.SchemaVersion, e.record.Name == ""
 	if state.Private = []byte(e.record.Private); isNew {
 		version, state.Private = int64(e.object.GetTerraformSchemaVersion()), []byte(e.object.GetAnnotations()[upjetPrivateAnnotation])
+	}
+	written, err := e.withSchemaVersion(version)
+	if err != nil {
+		return state, err
+	}
+	values, err := e.observed(written)
+	if err != nil {
+		return state, err
 	}
 	// Status is not all of the state if the Secret is gone, or if the object comes from a provider that kept none.
 	partial := e.record.SecretNamespace != "" || isNew && !e.resumed

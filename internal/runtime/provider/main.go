@@ -53,6 +53,9 @@ func serve(ctx context.Context, p Program, f *flags) error {
 	if err != nil {
 		return err
 	}
+	if err := serveConversion(manager, p, f); err != nil {
+		return err
+	}
 	kube := manager.GetClient()
 	if f.selector != nil {
 		kube = beyondSelector{kube, manager.GetAPIReader()}

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"github.com/zclconf/go-cty/cty"
 	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
@@ -23,7 +24,7 @@ type overlay struct {
 	applied []client.Object
 }
 
-// apply adds a manifest, and fills an object of its type with the result.
+// apply adds a manifest, and fills an object of its kind, in any version, with the result.
 func (o *overlay) apply(ctx context.Context, manifest *unstructured.Unstructured, into client.Object) error {
 	applied, err := dryApply(ctx, o.Client, manifest)
 	if _, isSecret := into.(*corev1.Secret); isSecret && (kerrors.IsInvalid(err) || kerrors.IsBadRequest(err)) {
@@ -32,8 +33,16 @@ func (o *overlay) apply(ctx context.Context, manifest *unstructured.Unstructured
 	} else if err != nil {
 		return err
 	}
+	typed := resource.MustCreateObject(manifest.GroupVersionKind(), o.Scheme())
+	isOlder := reflect.TypeOf(typed) != reflect.TypeOf(into)
+	if !isOlder {
+		typed = into
+	}
 	text, err := applied.MarshalJSON()
-	if err := errors.Join(err, kjson.Unmarshal(text, into)); err != nil {
+	if err = errors.Join(err, kjson.Unmarshal(text, typed)); err == nil && isOlder {
+		err = o.Scheme().Convert(typed, into, nil)
+	}
+	if err != nil {
 		return err
 	}
 	o.applied = append(o.applied, into)

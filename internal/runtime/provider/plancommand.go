@@ -122,7 +122,9 @@ func (s *server) applyAll(ctx context.Context, cluster *overlay, manifests []*un
 	seen := map[string]bool{}
 	for _, manifest := range manifests {
 		kind := manifest.GroupVersionKind()
-		i := slices.IndexFunc(s.controllers, func(c *controller) bool { return c.gvk() == kind })
+		i := slices.IndexFunc(s.controllers, func(c *controller) bool {
+			return c.gvk().GroupKind() == kind.GroupKind() && cluster.Scheme().Recognizes(kind)
+		})
 		if i < 0 && !s.isInput(kind) {
 			if slices.ContainsFunc(s.options.program.Kinds, func(k Kind) bool { return k.Group == kind.Group }) {
 				all = append(all, outcome{title: kind.Kind + " " + manifest.GetName(), err: fmt.Errorf("this provider has no controller for that kind in %s", kind.GroupVersion())})
@@ -142,6 +144,9 @@ func (s *server) applyAll(ctx context.Context, cluster *overlay, manifests []*un
 			o.err = errors.New("the manifests have it twice")
 		} else {
 			seen[key] = true
+		}
+		if i >= 0 {
+			kind = s.controllers[i].gvk()
 		}
 		applied := resource.MustCreateObject(kind, cluster.Scheme()).(client.Object)
 		if o.err == nil {

@@ -48,7 +48,9 @@ func (e *external) planNew(ctx context.Context) (plugin.Change, error) {
 }
 
 func (e *external) planCreate(ctx context.Context) (err error) {
-	if e.change, err = e.planNew(ctx); err != nil {
+	if e.unconverted != nil {
+		return e.unconverted
+	} else if e.change, err = e.planNew(ctx); err != nil {
 		return err
 	}
 	spec, err := e.spec(ctx, e.object, forProvider, required)
@@ -61,6 +63,8 @@ func (e *external) planUpdate(ctx context.Context) error {
 	if !e.policy.ShouldUpdate() {
 		// What is removed from spec now is not cleared when the policies change.
 		return nil
+	} else if e.unconverted != nil {
+		return e.unconverted
 	}
 	spec, err := e.spec(ctx, e.object, forProvider, required)
 	if err != nil {

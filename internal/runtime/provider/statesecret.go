@@ -134,14 +134,20 @@ func (r *run) deleteStateSecret(ctx context.Context, o object) error {
 
 func hasController(o metav1.Object) bool { return metav1.GetControllerOfNoCopy(o) != nil }
 
+// connectionSecretKey returns where an object's connection Secret is. It has no name if the object asks for none.
+func connectionSecretKey(o object) client.ObjectKey {
+	if local, ok := o.(resource.LocalConnectionSecretWriterTo); ok && local.GetWriteConnectionSecretToReference() != nil {
+		return client.ObjectKey{Namespace: o.GetNamespace(), Name: local.GetWriteConnectionSecretToReference().Name}
+	} else if global, ok := o.(resource.ConnectionSecretWriterTo); ok && global.GetWriteConnectionSecretToReference() != nil {
+		return client.ObjectKey{Namespace: global.GetWriteConnectionSecretToReference().Namespace, Name: global.GetWriteConnectionSecretToReference().Name}
+	}
+	return client.ObjectKey{}
+}
+
 // readConnectionSecret returns the data of the object's connection Secret, or nil if it has none.
 func (r *run) readConnectionSecret(ctx context.Context, o object) (map[string][]byte, error) {
-	var key client.ObjectKey
-	if local, ok := o.(resource.LocalConnectionSecretWriterTo); ok && local.GetWriteConnectionSecretToReference() != nil {
-		key = client.ObjectKey{Namespace: o.GetNamespace(), Name: local.GetWriteConnectionSecretToReference().Name}
-	} else if global, ok := o.(resource.ConnectionSecretWriterTo); ok && global.GetWriteConnectionSecretToReference() != nil {
-		key = client.ObjectKey{Namespace: global.GetWriteConnectionSecretToReference().Namespace, Name: global.GetWriteConnectionSecretToReference().Name}
-	} else {
+	key := connectionSecretKey(o)
+	if key.Name == "" {
 		return nil, nil
 	}
 	secret, err := r.secret(ctx, dependency{key: key, output: true})

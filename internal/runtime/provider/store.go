@@ -46,7 +46,7 @@ func (e *external) store(ctx context.Context, state plugin.State) (mismatch, err
 
 	mismatch = e.setStatus(state.Value)
 	rec.SchemaVersion, rec.Private = e.plugin.Version, ""
-	if rec.SecretNamespace == "" && e.loaded.inSecret == nil && mismatch == nil && rec.Name != "" && isBookkeeping(state.Private) && e.statusHolds(state.Value) {
+	if rec.SecretNamespace == "" && e.loaded.inSecret == nil && mismatch == nil && rec.Name != "" && isBookkeeping(state.Private) && !e.mayLoseStatus() && e.statusHolds(state.Value) {
 		rec.Private = string(state.Private)
 	} else {
 		key := e.stateSecretKey(o, *rec)

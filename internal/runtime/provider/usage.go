@@ -73,8 +73,8 @@ func (r *run) use(ctx context.Context, o object, config providerConfig) error {
 	} else if client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("reading its usage: %w", err)
 	}
-	if was, _ := usedConfig(usage); was != config.key {
-		if meta.WasDeleted(config) && !meta.WasDeleted(o) && !hasStatus(o) {
+	if was, _ := usedConfig(usage); r.renewsOwnerOf(usage, o) || was != config.key {
+		if was != config.key && meta.WasDeleted(config) && !meta.WasDeleted(o) && !hasStatus(o) {
 			return errors.New("it is being deleted, so no new object may use it")
 		}
 		switch err := r.writeUsage(ctx, usage, o, config.key); {

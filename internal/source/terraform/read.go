@@ -23,6 +23,9 @@ const howToDump = "Write it with version 1.11 or later of tofu or terraform: ter
 
 // Schema is one provider's part of a schema file.
 type Schema struct {
+	// ConfigGroup is the API group of the provider configs that its resources use.
+	ConfigGroup string
+
 	block    *settings.Provider
 	provider model.Provider
 	dumped   *providerDump
@@ -50,7 +53,7 @@ func Open(p *settings.Provider, fresh Refreshed) (*Schema, hcl.Diagnostics) {
 	if p.Pin != nil {
 		provider = model.Provider{Name: p.Pin.Name, Source: p.Pin.Source, Version: p.Pin.Version}
 	}
-	return &Schema{block: p, provider: provider, dumped: found, facts: fresh.facts[p.Schema.Abs]}, diags.All
+	return &Schema{ConfigGroup: p.Domain, block: p, provider: provider, dumped: found, facts: fresh.facts[p.Schema.Abs]}, diags.All
 }
 
 // WarnIfUnpinned reports a provider whose version a Crossplane provider would choose only when it runs.
@@ -69,6 +72,14 @@ func (s *Schema) Names() []string { return slices.Sorted(maps.Keys(s.dumped.Reso
 
 // DataSources returns the labels of all data sources, sorted. The methods below take them as they do a resource's name.
 func (s *Schema) DataSources() []string { return s.dumped.dataLabels() }
+
+// Has reports whether there is a resource or a data source with a label.
+func (s *Schema) Has(label string) bool {
+	_, isResource := s.dumped.Resources[label]
+	name, isData := strings.CutPrefix(label, string(model.DataMode))
+	_, hasData := s.dumped.Data[name]
+	return isResource || isData && hasData
+}
 
 // NamesOnly returns the named resources without their fields, which take most of the time to decode.
 func (s *Schema) NamesOnly(names []string) (resources []*model.Resource) {
@@ -113,6 +124,7 @@ func (s *Schema) Settings() (both []*model.Resource, problems hcl.Diagnostics) {
 			diags.Errorf(&s.block.Schema.Range, "Invalid resource schema", "In %s, the provider's own block is invalid: %v. %s%[1]s", s.block.Schema.Name, err, howToDump)
 			return nil, diags.All
 		}
+		r.Domain = s.ConfigGroup
 		r.Scope, r.Version, r.GroupByFirstWord, r.Description, r.Deprecated = scope, "v1beta1", false, "", false
 		// Any setting may be in the credentials instead.
 		for _, f := range r.Body.Fields {
@@ -137,10 +149,6 @@ func (s *Schema) resource(name string, withFields bool) (*model.Resource, error)
 	if err != nil || !isResource {
 		return r, err
 	}
-	// SDKv2 gives every resource an id that it calls optional, though setting it does nothing. A data source may look things up by it.
-	if id := r.Terraform.Type.Member("id"); id != nil && id.Computed {
-		r.Body.Field("id").Settable = false
-	}
 	if r.HasFacts = s.facts != nil; r.HasFacts {
 		applyFacts(r.Body, "", s.facts.Resources[name], s.block.Go.Wanted)
 	}
@@ -148,28 +156,43 @@ func (s *Schema) resource(name string, withFields bool) (*model.Resource, error)
 }
 
 func (s *Schema) convert(mode model.Mode, name string, raw json.RawMessage) (*model.Resource, error) {
+	t := &model.Terraform{Name: name, Mode: mode, Provider: s.provider}
+	r := &model.Resource{
+		Name:             t.Label(),
+		Terraform:        t,
+		Block:            s.block.Name.Range,
+		Domain:           s.block.Domain,
+		ConfigGroup:      s.ConfigGroup,
+		NamespacedDomain: s.block.DomainOfNamespaced(),
+		SplitsDomains:    mode != model.SettingsMode && (s.block.Scope == model.Both || s.block.NamespacedDomain != nil),
+		GroupByFirstWord: s.block.GroupByFirstWord,
+		Version:          s.block.Version,
+		Scope:            s.block.Scope,
+	}
+	if err := fill(r, raw); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// fill gives a resource what its entry in a schema file says.
+func fill(r *model.Resource, raw json.RawMessage) error {
 	schema, err := decode(raw)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	schema.Block = cmp.Or(schema.Block, &tfjson.SchemaBlock{})
 	v, err := blockBody(schema.Block)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	t := &model.Terraform{Name: name, Mode: mode, Provider: s.provider, SchemaVersion: schema.Version, Type: v.held}
-	return &model.Resource{
-		Name:             t.Label(),
-		Description:      schema.Block.Description,
-		Deprecated:       schema.Block.Deprecated,
-		Body:             v.api.Struct,
-		Terraform:        t,
-		Block:            s.block.Name.Range,
-		Domain:           s.block.Domain,
-		GroupByFirstWord: s.block.GroupByFirstWord,
-		Version:          s.block.Version,
-		Scope:            s.block.Scope,
-	}, nil
+	r.Description, r.Deprecated, r.Body = schema.Block.Description, schema.Block.Deprecated, v.api.Struct
+	r.Terraform.SchemaVersion, r.Terraform.Type = schema.Version, v.held
+	// SDKv2 gives every resource an id that it calls optional, though setting it does nothing. A data source may look things up by it.
+	if id := v.held.Member("id"); id != nil && id.Computed && r.Terraform.Mode == model.ResourceMode {
+		r.Body.Field("id").Settable = false
+	}
+	return nil
 }
 
 func decode(raw json.RawMessage) (schema tfjson.Schema, err error) {

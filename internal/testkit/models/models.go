@@ -49,7 +49,7 @@ func Named(name string, s *model.Struct) *model.Struct {
 // Resource returns a resource of the provider acme.
 func Resource(name string, fields ...*model.Field) *model.Resource {
 	return &model.Resource{
-		Name: name, Body: Struct(fields...), Domain: "acme.example.com", Version: "v1", Scope: model.Namespaced,
+		Name: name, Body: Struct(fields...), Domain: "acme.example.com", ConfigGroup: "acme.example.com", Version: "v1", Scope: model.Namespaced,
 		Terraform: &model.Terraform{Name: name, Type: &model.TerraformType{Form: model.Object}},
 	}
 }

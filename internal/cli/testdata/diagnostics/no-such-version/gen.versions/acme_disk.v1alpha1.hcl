@@ -1,0 +1,3 @@
+resource "acme_disk" {
+  field "zone" { name = "area" }
+}

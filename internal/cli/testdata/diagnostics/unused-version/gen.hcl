@@ -1,0 +1,4 @@
+provider "acme" {
+  schema = "schema.json"
+  domain = "acme.example.com"
+}

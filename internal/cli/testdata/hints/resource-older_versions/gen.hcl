@@ -1,0 +1,9 @@
+provider "acme" {
+  schema = "schema.json"
+  domain = "acme.example.com"
+}
+
+resource "acme_disk" {
+  api_version    = "v1alpha2"
+  older_versions = ["v1alpha1"]
+}

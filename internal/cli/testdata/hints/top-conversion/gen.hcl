@@ -1,0 +1,6 @@
+provider "acme" {
+  schema = "schema.json"
+  domain = "acme.example.com"
+}
+
+conversion {}
