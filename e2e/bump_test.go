@@ -72,6 +72,26 @@ func TestRealBumpsRenameNothing(t *testing.T) {
 	}
 }
 
+func TestPromotingRealBumps(t *testing.T) {
+	t.Parallel()
+	p := bumped(t, "cloudflare", "crossplane {}\n"+`output { generators = ["deepcopy", "crds"] }`, corpusSchema(t, "cloudflare-5.15.0"), corpusSchema(t, "cloudflare-5.22.0"))
+	breaking := func() (paths []string) {
+		for _, change := range p.Diff() {
+			if change.Breaking {
+				paths = append(paths, change.Path)
+			}
+		}
+		return paths
+	}
+	before, r := breaking(), p.Run("promote", "--base=HEAD")
+	Contains(t, r.Stdout, "12 resources promoted", "10 breaking changes left, in 4 resources")
+	if after := breaking(); r.Code != 3 || len(before) != 39 || len(after) != 10 || strings.Count(r.Stdout, "was a plain field, and is a secret") != 4 {
+		t.Errorf("%d breaking changes became %q, and promote said %+v", len(before), after, r)
+	}
+	p.Generate()
+	checkConversions(t, p, 10, 0)
+}
+
 func need(t *testing.T, programs ...string) {
 	t.Helper()
 	for _, program := range programs {

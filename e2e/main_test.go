@@ -133,16 +133,19 @@ func mirror(t *testing.T) string {
 	return dir
 }
 
-// mirrorSettings returns settings for tofu. With no direct block, it installs from the mirror alone.
-func mirrorSettings(mirror string) string {
-	return fmt.Sprintf("provider_installation {\n  filesystem_mirror { path = %q }\n}\n", mirror)
+// mirrorSettings returns settings for tofu. With no direct block, it installs from the mirrors alone.
+func mirrorSettings(mirrors ...string) (blocks string) {
+	for _, mirror := range mirrors {
+		blocks += fmt.Sprintf("  filesystem_mirror { path = %q }\n", mirror)
+	}
+	return "provider_installation {\n" + blocks + "}\n"
 }
 
 // installFrom returns a file with those settings, for TF_CLI_CONFIG_FILE.
-func installFrom(t testing.TB, mirror string) string {
+func installFrom(t testing.TB, mirrors ...string) string {
 	t.Helper()
 	p := Project{T: t, Dir: t.TempDir()}
-	p.Write("tofurc", mirrorSettings(mirror))
+	p.Write("tofurc", mirrorSettings(mirrors...))
 	return p.Path("tofurc")
 }
 

@@ -50,7 +50,7 @@ func verify(t *testing.T, module Project, dirs []string) {
 var (
 	directive = regexp.MustCompile(`(?m)^\s*(//[a-z0-9]+:[a-z0-9]|//line |// ?\+build)`)
 	marker    = regexp.MustCompile(`(?m)^\s*//\s*\+.*`)
-	ourMarker = regexp.MustCompile(`^\s*// \+(optional$|required$|listType=|listMapKey=|default=|genclient$|genclient:(nonNamespaced$|noStatus$|method=)|kubebuilder:skip(version)?$|resourceName=|group(Go)?Name=|k8s:deepcopy-gen=package$|kubebuilder:(object|resource|subresource|metadata|printcolumn):|kubebuilder:validation:(items:)?(M|Pattern|Type|XInt|Enum|XValidation))`)
+	ourMarker = regexp.MustCompile(`^\s*// \+(optional$|required$|listType=|listMapKey=|default=|genclient$|genclient:(nonNamespaced$|noStatus$|method=)|kubebuilder:(skip|skipversion|storageversion)$|resourceName=|group(Go)?Name=|k8s:deepcopy-gen=package$|kubebuilder:(object|resource|subresource|metadata|printcolumn):|kubebuilder:validation:(items:)?(M|Pattern|Type|XInt|Enum|XValidation))`)
 	platform  = regexp.MustCompile(`_(test|linux|windows|darwin|js|android|ios|amd64|arm|arm64|wasm|386)\.go$`)
 )
 

@@ -273,9 +273,12 @@ func checkConversions(t *testing.T, p Project, rounds, roundsOnServer int) {
 			v.edits()
 		}
 	}
-	s, listener := apiServer(t), httptest.NewTLSServer(webhook)
+	s := apiServer(t)
+	if Must(t, s.DryRun(t.Context(), crds)); roundsOnServer == 0 {
+		return
+	}
+	listener := httptest.NewTLSServer(webhook)
 	defer listener.Close()
-	Must(t, s.DryRun(t.Context(), crds))
 	var certificate bytes.Buffer
 	Must(t, pem.Encode(&certificate, &pem.Block{Type: "CERTIFICATE", Bytes: listener.Certificate().Raw}))
 	for _, crd := range crds {

@@ -83,11 +83,28 @@ func (c converter) rememberParts(at cursor, value, want any) (m *memo) {
 func (c converter) rememberMembers(t *Table, members, wanted object) (m *memo) {
 	for i := range t.Rows {
 		if r := &t.Rows[i]; r.In[c.to].JSON != "" {
-			value := r.In[c.from].in(members)
-			m = m.with(r.In[c.to].JSON, c.remember(c.start(r), value, r.In[c.to].in(wanted), func(m *memo) any { return c.field(r, value, m) }))
+			value, want := r.In[c.from].in(members), r.In[c.to].in(wanted)
+			m = m.with(r.In[c.to].JSON, c.remember(c.start(r), value, want, func(m *memo) any {
+				if out := c.field(r, value, m); !r.Part || want != nil || !isEmpty(out) {
+					return out
+				}
+				// Go would leave it out.
+				return nil
+			}))
 		}
 	}
 	return m
+}
+
+// isEmpty reports whether a value is an object with nothing in it but empty objects.
+func isEmpty(value any) bool {
+	members, isObject := value.(object)
+	for _, member := range members {
+		if !isEmpty(member) {
+			return false
+		}
+	}
+	return isObject
 }
 
 func (c converter) rememberItems(at cursor, value, want any) *memo {

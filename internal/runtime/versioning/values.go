@@ -138,7 +138,11 @@ func (c converter) value(at cursor, value any, m *memo) any {
 	case at.hasItems():
 		return c.list(at, value, m)
 	case at.hasMembers() && isObject:
-		return c.members(c.table(at.Table), members, m)
+		if members = c.members(c.table(at.Table), members, m); to == Map {
+			// The table may take its values for any JSON, if a third version has JSON text here.
+			return c.entries(cursor{at.Row, anyJSON, at.to[1:]}, members, nil)
+		}
+		return members
 	case at.hasEntries() && isObject:
 		return c.entries(at.entry(), members, m)
 	case from == to && from != Object && from != Map, from.isScalar() && to == Any:
@@ -173,7 +177,7 @@ func (c converter) list(at cursor, value any, m *memo) any {
 			leave = c.losses.enter("["+strconv.Itoa(i)+"]", "")
 		}
 		out[i] = c.value(at.item(), item, memos[i])
-		if out[i] == nil && (item != nil || at.to[1] != Any) {
+		if out[i] == nil && (item != nil || at.to[1] != Any) || at.to[0] == Keyed && lacksKey(out[i], at.In[c.to].Keys) {
 			c.losses.add(false)
 			leave()
 			return nil
@@ -184,6 +188,12 @@ func (c converter) list(at cursor, value any, m *memo) any {
 		out = append(out, m.Rest...)
 	}
 	return c.distinct(at, out)
+}
+
+// lacksKey reports whether an API server could not tell an item from the others, and so would refuse any update of the object.
+func lacksKey(item any, keys []string) bool {
+	members, _ := item.(object)
+	return slices.ContainsFunc(keys, func(key string) bool { return members[key] == nil })
 }
 
 // distinct drops the items that an API server would refuse as repeats.
