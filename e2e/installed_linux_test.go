@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,7 +47,12 @@ func TestCrossplaneInstallsThePackage(t *testing.T) {
 	}
 	plugins := serveAcme(t, releases)
 	Must(t, os.Mkdir(repo.Dir, 0o700))
-	built.Write("digest", printedDigest.FindString(packageAcme(repo, plugins)))
+	packageAcme(repo, plugins)
+	// With two versions of a kind, the provider must serve the webhook that Crossplane sets up.
+	repo.Write(".gitignore", "*.xpkg\n")
+	repo.Commit()
+	built.Write("digest", printedDigest.FindString(runAsUser(repo,
+		"go tool kindgen promote --base HEAD acme_net_network; go generate ./...; go tool kindgen package --out provider.xpkg", plugins)))
 
 	// The release workflow's scripts build the package again for each processor, and install the CLI.
 	jobs := readWorkflowFile(repo, releaseFile).Jobs
@@ -92,7 +98,7 @@ func installWithCrossplane(t *testing.T, built Project) {
 	Contains(t, strings.Join(strings.Fields(c.files.Read("install.log")), " "), "condition met", "my-provider True True "+released)
 	t.Log(c.files.Read("install.log"), c.kubectl("get", "managedresourcedefinitions"))
 	c.kubectl("wait", "crd", "--all", "--for=condition=Established")
-	reconcileAcme(c, pod, "127.0.0.1:8080")
+	reconcileAcme(c, pod, "127.0.0.1:8080", "v1alpha2")
 }
 
 func pull(t *testing.T, image, architecture string) v1.Image {
@@ -162,9 +168,27 @@ func actAsKubelet(c *cluster) pod {
 	if user := fmt.Sprint(*spec.SecurityContext.RunAsUser, ":", *spec.SecurityContext.RunAsGroup); user != pod.config.User || container.Command != nil {
 		t.Fatalf("Crossplane runs %q as %s", container.Command, user)
 	}
+	mountCertificate(c, &pod, spec)
 	// This stops the RBAC manager, whose work is done.
 	pod.start(c, crossplaneNamespace, spec.ServiceAccountName, container.Args...)
 	c.kubectl("patch", "deployment", "--namespace", crossplaneNamespace, deployment.Name, "--subresource=status", "--type=merge",
 		"--patch", `{"status": {"conditions": [{"type": "Available", "status": "True"}]}}`)
 	return pod
+}
+
+// mountCertificate gives a pod the certificate for its webhook as a kubelet would, and makes its Service's address lead to it.
+func mountCertificate(c *cluster, p *pod, spec corev1.PodSpec) {
+	container := spec.Containers[0]
+	dir := container.Env[slices.IndexFunc(container.Env, func(v corev1.EnvVar) bool { return v.Name == "TLS_SERVER_CERTS_DIR" })].Value
+	mount := container.VolumeMounts[slices.IndexFunc(container.VolumeMounts, func(m corev1.VolumeMount) bool { return m.MountPath == dir })]
+	volume := spec.Volumes[slices.IndexFunc(spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })].Secret
+	var secret corev1.Secret
+	Must(c.T, c.kube.Get(c.T.Context(), client.ObjectKey{Namespace: crossplaneNamespace, Name: volume.SecretName}, &secret))
+	for _, item := range volume.Items {
+		p.root.Write(dir+"/"+item.Path, string(secret.Data[item.Key]))
+	}
+	p.config.Env = append(p.config.Env, "TLS_SERVER_CERTS_DIR="+dir)
+	// The test's network has only loopback.
+	address := c.kubectl("get", "service", "--namespace", crossplaneNamespace, "my-provider", "-o", "jsonpath={.spec.clusterIP}")
+	run(c.files, "ip", "address", "add", address+"/32", "dev", "lo")
 }

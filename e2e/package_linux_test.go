@@ -161,11 +161,12 @@ func testPodReconciles(t *testing.T, pod pod) {
 	Must(t, listener.Close())
 	Contains(t, strings.Join(pod.config.Entrypoint, " "), "--metrics-bind-address=:8080")
 	pod.start(c, "default", "provider", "--metrics-bind-address="+listener.Addr().String())
-	reconcileAcme(c, pod, listener.Addr().String())
+	reconcileAcme(c, pod, listener.Addr().String(), "v1alpha1")
 }
 
 // reconcileAcme creates and deletes an object and its config, for a pod that serves metrics at an address.
-func reconcileAcme(c *cluster, pod pod, metrics string) {
+// version is the one that the object's controller has.
+func reconcileAcme(c *cluster, pod pod, metrics, version string) {
 	t := c.T
 	config := c.handle(t, "acme.example.com/v1beta1", "ProviderConfig", "own").create("spec: {settings: {dir: /tmp}}")
 	network := c.handle(t, "acme.example.com/v1alpha1", "NetNetwork", "main")
@@ -180,7 +181,7 @@ func reconcileAcme(c *cluster, pod pod, metrics string) {
 		text, err := io.ReadAll(response.Body)
 		Must(t, err)
 		Must(t, response.Body.Close())
-		return lacking(string(text), `crossplane_managed_resource_ready{gvk="acme.example.com/v1alpha1, Kind=NetNetwork"} 1`)
+		return lacking(string(text), `crossplane_managed_resource_ready{gvk="acme.example.com/`+version+`, Kind=NetNetwork"} 1`)
 	})
 
 	// The root is read-only: a file there that anyone could write is refused.

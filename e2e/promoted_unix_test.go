@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -140,7 +141,7 @@ func (p *promoted) firstRelease() {
 	p.Write("gen.hcl", promotedConfig("2.38.0", p.webhook, oldThing))
 	runAsUser(p.Project, "kindgen")
 	// The next version of the plugin will not have this field.
-	p.Write("lab.json", strings.Replace(p.Read("lab.json"), `"lab_thing": {`+"\n\t\t\t\t\t\"block\": {\n\t\t\t\t\t\t\"attributes\": {", `"lab_thing": {"block": {"attributes": {"colour": {"type": "string", "optional": true},`, 1))
+	p.Write("lab.json", regexp.MustCompile(`(?s)"resource_schemas":.*?"lab_thing":.*?"attributes": \{`).ReplaceAllString(p.Read("lab.json"), `$0 "colour": {"type": "string", "optional": true},`))
 	runAsUser(p.Project, "kindgen")
 	p.Write("driver/driver_test.go", checkout(t, "testdata/drivers").Read("oldclient/driver_test.go"))
 	run(p.Project, "go", "test", "-vet=off", "-c", "-o", "old-client", "./driver")
@@ -216,7 +217,7 @@ func (p *promoted) whatAVersionCannotHold() {
 	older.edit("rules: {port: 2222}").holds(`"port":2222`, `"port":443`)
 
 	refused := p.thing("v1alpha1", "refused").make("size: large, peerIds: [a]")
-	refused.says("Converted=False ValuesRefused: v1alpha2 cannot hold what is in spec.forProvider.size of v1alpha1, spec.forProvider.peerIds of v1alpha1", "Synced=False").expect(0, 0, 0)
+	refused.says("Converted=False ValuesRefused: v1alpha2 cannot hold what is in spec.forProvider.peerIds of v1alpha1, spec.forProvider.size of v1alpha1", "Synced=False").expect(0, 0, 0)
 	Contains(p.t, p.kubectl("get", "things.v1alpha2.lab.m.example.com"), "refused", "old")
 	refused.edit(`size: "3", peerIds: null, colour: red`).says("Ready=True", "Converted=False FieldsIgnored", "spec.forProvider.colour of v1alpha1").holds(`"size":3`)
 	refused.edit("colour: null")
@@ -245,12 +246,13 @@ func (p *promoted) retire() {
 	if changes := p.Diff(); changes[0].Kind != "Thing.lab.example.com/v1alpha1" || changes[0].String() != " removed!" {
 		t.Errorf("retiring gives %v", changes)
 	}
-	refusal, _ := command(p.Project, "kubectl", "apply", "--server-side", "--force-conflicts", "-f", "config/crd/bases").CombinedOutput()
-	Contains(t, string(refusal), "status.storedVersions")
-	for _, crd := range []string{"things.lab.example.com", "things.lab.m.example.com"} {
-		runAsUser(p.Project, docScript(t, "docs/upgrading.md", "move-objects"), "CRD="+crd, "VERSION=v1alpha2")
+	for _, group := range []string{"lab.example.com", "lab.m.example.com"} {
+		replace, file := docScript(t, "docs/upgrading.md", "retire"), "FILE=config/crd/bases/"+group+"_things.yaml"
+		refusal, _ := userShell(p.Project, replace, file).CombinedOutput()
+		Contains(t, string(refusal), "status.storedVersions")
+		runAsUser(p.Project, docScript(t, "docs/upgrading.md", "move-objects"), "CRD=things."+group, "VERSION=v1alpha2")
+		runAsUser(p.Project, replace, file)
 	}
-	p.install("config/crd/bases")
 	p.thing("v1alpha2", "old").has("spec.forProvider", `"size":7`, `"port":2222`, `"port":443`)
 	// The garbage collector can still find the owner of what the first release made.
 	Contains(t, p.get("secret/old", ".metadata.ownerReferences[0].apiVersion"), "v1alpha2")
