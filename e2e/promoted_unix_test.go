@@ -34,7 +34,7 @@ resource "lab_thing" {
 `, kubernetes, webhook, hints)
 }
 
-// The plugin lab has only one version, so hints give lab_thing the changes that a bump would.
+// The fields of the plugin lab never change, so hints give lab_thing the changes that a bump would.
 const (
 	oldThing = `field "size" { type = string }
 field "note" { name = "remark" }
@@ -163,6 +163,7 @@ func (p *promoted) firstRelease() {
 	shared := p.object(t, "Thing", "shared").make("peerIdRef: {name: peer}")
 	p.thing("v1alpha1", "old").ready().holds(`"size":7`, `"note":"first"`, `"port":22`, `"peer_id":"`+peers["namespaced"].annotation(externalName)+`"`)
 	shared.ready().holds(`"peer_id":"` + peers["cluster"].annotation(externalName) + `"`)
+	p.thing("v1alpha1", "listed").make("peerIds: [left-out]").reconciled()
 	p.all = []handle{p.kubernetes("v1alpha1", "ConfigMapV1", "map").ready(), p.kubernetes("v1alpha1", "ServiceV1", "service").ready(), shared}
 }
 
@@ -170,6 +171,7 @@ func (p *promoted) firstRelease() {
 func (p *promoted) bump() {
 	t := p.t
 	p.Write("gen.hcl", promotedConfig("3.1.0", p.webhook, newThing))
+	setenv(t, "LAB_NEWER", "1")
 	Must(t, os.Remove(p.Path("lab.json")))
 	Contains(t, runAsUser(p.Project, "kindgen"), "Breaking changes")
 	Contains(t, runAsUser(p.Project, docScript(t, "docs/upgrading.md", "promote"), "BASE=HEAD"), "lab_thing: v1alpha1 -> v1alpha2\nkindgen: 1 resource promoted")
@@ -193,6 +195,12 @@ func (p *promoted) bump() {
 	}
 	p.thing("v1alpha2", "old").reconciled().has("spec.forProvider", `"size":7`, `"note":"first"`, `"rules":[{`).expect(1, 0, 0)
 	p.thing("v1alpha1", "old").has("spec.forProvider", `"size":"007"`, `"remark":"first"`, `"rules":{`).has("status.atProvider", `"size":"7"`, `"rules":{`)
+
+	// The plugin upgrades a state in the shape that it was written in, with a field that only the older version has.
+	listed := p.thing("v1alpha1", "listed")
+	listed.called("upgrade", 1)
+	Contains(t, listed.calls("upgrade")[0][3], "left-out")
+	listed.delete().gone()
 }
 
 func (p *promoted) oldClientsStillWork() {

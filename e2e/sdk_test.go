@@ -96,12 +96,19 @@ func TestProviderInTheUsersModule(t *testing.T) {
 		p.Refuse(append(want, "on gen.hcl line 4")...)
 	}
 
+	p.Commit()
 	p.Write(file, strings.Replace(source, "schema.TypeFloat", "schema.TypeInt", 1))
 	if r := p.Run("check"); r.Code != 3 {
 		t.Errorf("check gives %+v", r)
 	}
 	p.Generate()
 	p.Kind("acme_ingress").Expect(fields{"<weight": "Weight *int64 int64"})
+
+	// An older version keeps the facts that it was made from.
+	Contains(t, run(p, binary(t), "promote", "--base", "HEAD"), "acme_ingress: v1alpha1 -> v1alpha2")
+	p.Generate("--strict")
+	Contains(t, p.Read("gen.versions/acme_ingress.v1alpha1.json"), `"integer"`)
+	run(p, binary(t), "diff", "--base", "HEAD")
 }
 
 // sdkFacts prints the path of each TypeInt alone on a line, and for each field that has a validator what that says of a

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -178,6 +179,12 @@ func TestWorkflowRegeneratesWhereverTheConfigIs(t *testing.T) {
 			if crd := p.Read(at.crds + "/acme.example.com_buckets.yaml"); strings.Contains(crd, "zone") {
 				t.Errorf("the branch has the old CRD:\n%s", crd)
 			}
+
+			// The commands in the comment leave nothing breaking.
+			advice := strings.Join(regexp.MustCompile(`(?m)^    go .*$`).FindAllString(r.Read("comment"), -1), "\n")
+			Contains(t, advice, "go tool kindgen promote --base "+strings.TrimSpace(run(repo, "git", "rev-parse", "main")))
+			Contains(t, runAsUser(p, advice), "acme_bucket: v1alpha1 -> v1alpha2")
+			run(p, binary(t), "diff", "--base", "main", "--config", at.config)
 		})
 	}
 }

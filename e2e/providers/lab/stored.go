@@ -45,7 +45,7 @@ func (s stored) Schema(_ context.Context, _ resource.SchemaRequest, r *resource.
 func (s stored) UpgradeState(context.Context) map[int64]resource.StateUpgrader {
 	return map[int64]resource.StateUpgrader{0: {PriorSchema: &s.schema, StateUpgrader: func(_ context.Context, q resource.UpgradeStateRequest, r *resource.UpgradeStateResponse) {
 		v := decode(q.State.Raw)
-		if note("upgrade", v["name"].(string)); v["token"] != nil {
+		if note("upgrade", v["name"].(string), fmt.Sprint(v["peer_ids"])); v["token"] != nil {
 			v["token"] = fmt.Sprint("v1:", v["token"])
 		}
 		encode(v, &r.State)

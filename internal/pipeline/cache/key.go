@@ -77,7 +77,9 @@ func (d *digester) flag(b bool) bool {
 var (
 	rangeType = reflect.TypeFor[hcl.Range]()
 	// sharedTypes are the pointers that a model may reach by several ways, or in a circle.
-	sharedTypes = [...]reflect.Type{reflect.TypeFor[*model.Struct](), reflect.TypeFor[*model.KindVersion](), reflect.TypeFor[*model.Terraform]()}
+	sharedTypes = [...]reflect.Type{
+		reflect.TypeFor[*model.Struct](), reflect.TypeFor[*model.KindVersion](), reflect.TypeFor[*model.Terraform](), reflect.TypeFor[*model.Pairing](),
+	}
 )
 
 // cycleDepth is far deeper than any value that an input within the limits gives, so only a cycle reaches it.

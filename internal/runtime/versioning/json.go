@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
+	"reflect"
 	"strings"
 
 	kjson "k8s.io/apimachinery/pkg/util/json"
@@ -24,7 +25,7 @@ func spell[T any](value T) string {
 
 // equal takes 1 and 1.0 for the same, as an API server does.
 func equal(a, b any) bool {
-	return a == nil && b == nil || a != nil && b != nil && spell(a) == spell(b)
+	return reflect.DeepEqual(a, b) || a != nil && b != nil && spell(a) == spell(b)
 }
 
 // hash returns so many characters of a digest.
