@@ -115,6 +115,7 @@ spec:
 
 func TestPromotedProvider(t *testing.T) {
 	t.Parallel()
+	need(t, "jq")
 	setenv(t, "TF_CLI_CONFIG_FILE", installFrom(t, mirror(t), builtLab(t).Path("mirror")))
 	p := &promoted{lab: lab{newCluster(t, newModule(t)), Project{T: t, Dir: t.TempDir()}}, t: t, webhook: freeAddress(t)}
 	p.cloud.Write("journal", "")
@@ -127,6 +128,7 @@ func TestPromotedProvider(t *testing.T) {
 	before := made()
 	p.bump()
 	p.oldClientsStillWork()
+	p.applyRemovesAField()
 	p.whatAVersionCannotHold()
 	p.retire()
 	if after := made(); after != before || len(before) != 2*36 {
@@ -219,6 +221,19 @@ func (p *promoted) oldClientsStillWork() {
 	made.has("data.client", "driver.test")
 }
 
+// applyRemovesAField takes a field that only the annotations hold out of a manifest, while the provider manages other
+// fields through the newer version.
+func (p *promoted) applyRemovesAField() {
+	old := p.thing("v1alpha1", "old")
+	p.files.Write("more.yaml", strings.Replace(p.files.Read("old.yaml"), "remark:", "colour: red, remark:", 1))
+	p.kubectl("apply", "--server-side", "-f", p.files.Path("more.yaml"))
+	old.says("Converted=False FieldsIgnored")
+	p.kubectl("apply", "--server-side", "-f", p.files.Path("old.yaml"))
+	if spec := old.get("spec.forProvider"); strings.Contains(spec, "colour") || !strings.Contains(spec, `"size":"007"`) {
+		p.t.Errorf("the apply has left %s", spec)
+	}
+}
+
 func (p *promoted) whatAVersionCannotHold() {
 	older, newer := p.thing("v1alpha1", "old"), p.thing("v1alpha2", "old")
 	newer.edit("rules: [{port: 22}, {port: 443}]").holds(`"port":443`)
@@ -259,8 +274,13 @@ func (p *promoted) retire() {
 		refusal, _ := userShell(p.Project, replace, file).CombinedOutput()
 		Contains(t, string(refusal), "status.storedVersions")
 		runAsUser(p.Project, docScript(t, "docs/upgrading.md", "move-objects"), "CRD=things."+group, "VERSION=v1alpha2")
+		runAsUser(p.Project, docScript(t, "docs/upgrading.md", "move-managers"), "CRD=things."+group, "OLD=v1alpha1", "VERSION=v1alpha2")
 		runAsUser(p.Project, replace, file)
 	}
+	// Server-side apply still works, and knows who manages what.
+	p.files.Write("new.yaml", "---\n{apiVersion: lab.m.example.com/v1alpha2, kind: Thing, metadata: {name: old}, spec: {forProvider: {name: other}}}")
+	conflict, _ := command(p.Project, "kubectl", "apply", "--server-side", "--field-manager=other", "-f", p.files.Path("new.yaml")).CombinedOutput()
+	Contains(t, string(conflict), `with "kubectl"`, ".spec.forProvider.name")
 	p.thing("v1alpha2", "old").has("spec.forProvider", `"size":7`, `"port":2222`, `"port":443`)
 	// The garbage collector can still find the owner of what the first release made.
 	Contains(t, p.get("secret/old", ".metadata.ownerReferences[0].apiVersion"), "v1alpha2")

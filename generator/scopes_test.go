@@ -80,7 +80,7 @@ func TestAddingAScopeKeepsWhatWasThere(t *testing.T) {
 			kinds := strings.Split(p.Read("cmd/provider/zz_generated.kinds.go"), `Resource: "acme_lb_pool", ConfigGroup: "acme.example.com"`)
 			for i, after := range kinds[1:] {
 				own := kinds[i][strings.LastIndex(kinds[i], `Group: "lb.`)+len(`Group: "lb.`):]
-				Contains(t, after, `{Group: "dns.`+own[:strings.Index(own, `"`)]+`"`)
+				Contains(t, after, `{Group: "dns.`+strings.Split(own, `"`)[0]+`"`)
 			}
 			fixture.Equal(t, "the number of pools", len(kinds)-1, 2)
 		})

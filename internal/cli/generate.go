@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -59,7 +60,8 @@ func (inv *invocation) breakingChanges(result pipeline.Result, plan *output.Plan
 	maps.Copy(old, plan.Old)
 	// Files that no longer parse were edited by hand, and hold no API to keep.
 	changes, _ := apidiff.Compare(inv.cmd.Context(), old, now, result.Packages)
-	breaking := apidiff.Breaking(changes)
+	// An older version is as it was saved. It differs from the files only if they were generated between a bump and promote.
+	breaking := slices.DeleteFunc(apidiff.Breaking(changes), func(c apidiff.Change) bool { return c.InOlderVersion })
 	if len(breaking) == 0 {
 		return nil
 	}

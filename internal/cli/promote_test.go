@@ -35,6 +35,16 @@ func expectNothingBreaking(p Project) {
 	}
 }
 
+func TestGeneratingAfterPromoteWarnsOfNothing(t *testing.T) {
+	t.Parallel()
+	p := broken(t, Provider()+onlyCRDs)
+	Contains(t, p.Generate(), "Breaking changes")
+	p.Generate("promote", "--base=HEAD")
+	if printed := p.Generate(); strings.Contains(printed, "Warning") {
+		t.Error(printed)
+	}
+}
+
 func TestPromoteEditsTheConfigInPlace(t *testing.T) {
 	t.Parallel()
 	const added = "\nresource \"acme_disk\" {\n  api_version    = \"v1alpha2\"\n  older_versions = [\"v1alpha1\"]\n}\n"

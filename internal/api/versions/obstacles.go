@@ -79,7 +79,7 @@ func reportRenames(s *model.Struct, olders []*model.Struct, diags *diag.List, se
 			}
 		}
 		if given := f.RenamedFrom; given != nil && !found && len(olders) > 0 {
-			diags.Warnf(&given.Range, "No such older field", "No older version has a field %q where %q is now.%s", given.Value, f.Name, olders[len(olders)-1].Advice(given.Value))
+			diags.Warnf(&given.Range, "No such older field", "No older version has a field %q where %q is now. Write the name that it has in the older versions that are still served.%s", given.Value, f.Name, olders[len(olders)-1].Advice(given.Value))
 		}
 		if held := f.Type.Leaf().Struct; held != nil && !seen[held] {
 			reportRenames(held, below, diags, seen)

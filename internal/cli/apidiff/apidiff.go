@@ -45,6 +45,8 @@ type Change struct {
 	Detail   string `json:"detail"`
 	// Hint is the block of gen.hcl that would keep the old API, if one would.
 	Hint string `json:"-"`
+	// InOlderVersion says that it is to a version which is now made from what was saved of it.
+	InOlderVersion bool `json:"-"`
 
 	// keep is the line for a field block that Hint is made from.
 	keep string

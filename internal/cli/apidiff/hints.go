@@ -12,13 +12,16 @@ import (
 
 // addHints gives the breaking changes of Terraform kinds the block that would keep the old API, where one would.
 func addHints(changes []Change, api []*model.Package) {
-	kinds := map[string]*model.KindVersion{}
+	kinds, older := map[string]*model.KindVersion{}, map[string]bool{}
 	for _, k := range model.Kinds(api) {
-		if k.Parameters != nil && !k.Superseded {
-			kinds[k.Name+"."+k.Group+"/"+k.Version] = k
+		if name := k.Name + "." + k.Group + "/" + k.Version; k.Superseded {
+			older[name] = true
+		} else if k.Parameters != nil {
+			kinds[name] = k
 		}
 	}
 	for i, c := range changes {
+		changes[i].InOlderVersion = older[c.Kind]
 		k := kinds[c.Kind]
 		changes[i].promotable = k != nil && k.Observation != nil && c.Path != ""
 		if k == nil || c.keep == "" || !c.Breaking {

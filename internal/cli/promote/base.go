@@ -42,11 +42,12 @@ type copier struct {
 // copy returns where to read what a file had at the ref. One outside the repository has no history, and is read as it is.
 func (c *copier) copy(ctx context.Context, abs string) (string, error) {
 	content, err := gitref.File(ctx, c.dir, c.ref, abs)
-	if errors.Is(err, gitref.ErrOutside) {
+	switch {
+	case errors.Is(err, gitref.ErrOutside):
 		return abs, nil
-	} else if errors.Is(err, fs.ErrNotExist) {
+	case errors.Is(err, fs.ErrNotExist):
 		return "", fmt.Errorf("%s is not committed there", filepath.Base(abs))
-	} else if err != nil {
+	case err != nil:
 		return "", err
 	}
 	c.copies++

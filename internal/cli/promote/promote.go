@@ -162,7 +162,7 @@ func (p *planner) promotion(ctx context.Context, resource string, now Comparison
 		}
 	}
 	if !step.listed {
-		step.older = append(older, step.From)
+		step.older = append(step.older, step.From)
 	}
 	return step
 }

@@ -98,7 +98,7 @@ func (c objectClient) Update(ctx context.Context, changed client.Object, options
 func (r *run) wrote(o, answer object) {
 	r.stored, r.written = answer, answer.GetResourceVersion()
 	if o.SetResourceVersion(r.written); r.OlderVersions != nil {
-		followVersionsAnnotation(o, answer)
+		followVersionsAnnotations(o, answer)
 	}
 }
 

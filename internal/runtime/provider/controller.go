@@ -141,9 +141,10 @@ func needsReconcile(e ctrlevent.UpdateEvent) bool {
 	was, now := e.ObjectOld, e.ObjectNew
 	others := func(o client.Object) map[string]string {
 		annotations := maps.Clone(o.GetAnnotations())
-		for _, key := range append(createAnnotations[:], recordAnnotation, versionsAnnotation) {
+		for _, key := range append(createAnnotations[:], recordAnnotation) {
 			delete(annotations, key)
 		}
+		maps.DeleteFunc(annotations, isVersionsAnnotation)
 		return annotations
 	}
 	return was.GetResourceVersion() == now.GetResourceVersion() || was.GetGeneration() != now.GetGeneration() ||

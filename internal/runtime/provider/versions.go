@@ -18,8 +18,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// versionsAnnotation belongs to the conversion webhook, which writes it anew whenever an object is converted.
-const versionsAnnotation = "kindgen/other-versions"
+// isVersionsAnnotation reports whether an annotation is one of those that the conversion webhook writes anew whenever it
+// converts an object.
+func isVersionsAnnotation(key, _ string) bool {
+	return strings.HasPrefix(key+".", "kindgen/other-versions.")
+}
 
 // UnconvertedField is a field that the spec of an object has only in another version. The API has the same type.
 type UnconvertedField = struct {
@@ -103,14 +106,16 @@ func (e *external) mayLoseStatus() bool {
 	return len(text) > most
 }
 
-// followVersionsAnnotation gives an object the annotation that the server has answered with, so that it does not seem to
-// have been changed here.
-func followVersionsAnnotation(o, answer object) {
-	text, has := answer.GetAnnotations()[versionsAnnotation]
-	if o.SetAnnotations(maps.Clone(o.GetAnnotations())); has {
-		meta.AddAnnotations(o, map[string]string{versionsAnnotation: text})
-	} else {
-		meta.RemoveAnnotations(o, versionsAnnotation)
+// followVersionsAnnotations gives an object those that the server has answered with, so that they do not seem to have been
+// changed here.
+func followVersionsAnnotations(o, answer object) {
+	annotations := maps.Clone(o.GetAnnotations())
+	maps.DeleteFunc(annotations, isVersionsAnnotation)
+	o.SetAnnotations(annotations)
+	for key, text := range answer.GetAnnotations() {
+		if isVersionsAnnotation(key, text) {
+			meta.AddAnnotations(o, map[string]string{key: text})
+		}
 	}
 }
 

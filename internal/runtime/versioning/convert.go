@@ -77,8 +77,7 @@ func (k *Kind) convert(o object, from, to int, isRead bool) (object, error) {
 	}
 	metadata, size := a.metadataFor(o)
 	if size > annotationRoom {
-		a.dropStatus()
-		metadata, size = a.metadataFor(o)
+		metadata, size = a.without("status").metadataFor(o)
 	}
 	if size > annotationRoom && !isRead {
 		return nil, fmt.Errorf("%s cannot hold all of spec, and with the rest the annotations would have %d bytes, where an API server allows %d. "+

@@ -28,24 +28,16 @@ func marksOf(value any, keys []string) (marks string) {
 	return marks
 }
 
-func sharedMarks(a, b string) (n int) {
-	for i := 0; i+markLength <= len(a); i += markLength {
-		for j := 0; j+markLength <= len(b); j += markLength {
-			if a[i:i+markLength] == b[j:j+markLength] {
-				n++
-				break
-			}
-		}
+func eachMark(marks string) (all []string) {
+	for ; len(marks) >= markLength; marks = marks[markLength:] {
+		all = append(all, marks[:markLength])
 	}
-	return n
+	return all
 }
 
-// mostPairs bounds the search for items that were edited. Past it, they are taken to be where they were.
-const mostPairs = 100_000
-
 // ofItems returns the memo of each item, wherever in the list that has moved. In a list with no keys, an item that is
-// like none of the remembered ones is an edit of the one that it has most members in common with or, if the list is as
-// long as it was, of the one that stood in its place.
+// like none of the remembered ones is an edit of the one that it is most like or, if the list is as long as it was,
+// of the one that stood in its place.
 func (m *memo) ofItems(items []any, keys []string) []*memo {
 	memos := make([]*memo, len(items))
 	if m == nil || len(m.Items) == 0 {
@@ -76,7 +68,7 @@ func (m *memo) ofItems(items []any, keys []string) []*memo {
 	if keys != nil {
 		return memos
 	}
-	for _, p := range m.similar(marks, unset(found), unset(taken)) {
+	for _, p := range m.similar(marks) {
 		pair(p.now, p.was)
 	}
 	for now := 0; len(items) == len(m.Items) && now < len(items); now++ {
@@ -85,28 +77,27 @@ func (m *memo) ofItems(items []any, keys []string) []*memo {
 	return memos
 }
 
-func unset(flags []bool) (indexes []int) {
-	for i, flag := range flags {
-		if !flag {
-			indexes = append(indexes, i)
-		}
-	}
-	return indexes
-}
-
 // likeness is how many marks an item of a list shares with one that is remembered.
 type likeness struct{ now, was, shared int }
 
-// similar returns the pairs that share any mark, the most alike first, and of those the nearest.
-func (m *memo) similar(marks []string, items, remembered []int) (all []likeness) {
-	if len(items)*len(remembered) > mostPairs {
-		return nil
+// similar returns the pairs that share any mark, the most alike first, and of those the nearest. A mark that several
+// remembered items have does not tell which of them an item is, and does not count.
+func (m *memo) similar(marks []string) (all []likeness) {
+	holders := map[string][]int{}
+	for was, one := range m.Items {
+		for _, mark := range eachMark(one.Marks) {
+			holders[mark] = append(holders[mark], was)
+		}
 	}
-	for _, now := range items {
-		for _, was := range remembered {
-			if shared := sharedMarks(marks[now], m.Items[was].Marks); shared > 0 {
-				all = append(all, likeness{now, was, shared})
+	for now := range marks {
+		shared := map[int]int{}
+		for _, mark := range eachMark(marks[now]) {
+			if len(holders[mark]) == 1 {
+				shared[holders[mark][0]]++
 			}
+		}
+		for _, was := range slices.Sorted(maps.Keys(shared)) {
+			all = append(all, likeness{now, was, shared[was]})
 		}
 	}
 	distance := func(p likeness) int { return max(p.now-p.was, p.was-p.now) }

@@ -3,6 +3,7 @@ package versioning
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"reflect"
@@ -85,18 +86,55 @@ func expect(t *testing.T, got any, want string) {
 	fixture.Equal(t, "the value", strings.ReplaceAll(spell(got), `"`, "'"), want)
 }
 
-func annotate(o object, text string) object {
-	o["metadata"] = object{"name": "a", "annotations": object{annotationKey: text}}
+func annotate(o object, text, piece string) object {
+	o["metadata"] = object{"name": "a", "annotations": object{annotationKey: text, piecePrefix + "a": piece}}
 	return o
 }
 
 func TestFormat1(t *testing.T) {
 	t.Parallel()
-	const stored = `{"format":1,"newest":"v2","versions":{"v1":{"fields":{"spec":{"fields":{` +
-		`"rules":{"items":[{"marks":"_lU3","memo":{"fields":{"note":{"if":"absent","was":"ssh"}}}}]},"size":{"if":"eQJpm-Qsio5","was":"007"}}}}}}}`
-	const spec = "{'rules':[{'note':'ssh','port':22}],'size':'007'}"
-	expect(t, via(t, disk(2), annotate(in(t, 2, "'spec': {'size': 7, 'rules': [{'port': 22}]}"), stored), 1)["spec"], spec)
-	fixture.Equal(t, "the annotation", annotationsOf(via(t, disk(2), in(t, 1, "'spec':"+spec), 2))[annotationKey], any(stored))
+	const (
+		head   = `{"format":1,"newest":"v2","versions":{"v1":{"fields":{`
+		status = `"status":{"fields":{"minutes":{"if":"absent","was":5}}}}}}}`
+		rules  = `{"items":[{"marks":"_lU3","memo":{"fields":{"note":{"if":"absent","was":"ssh"}}}}]}`
+		size   = `{"if":"eQJpm-Qsio5","was":"007"}`
+		older  = "'spec':{'rules':[{'note':'ssh','port':22}],'size':'007'},'status':{'minutes':5}"
+	)
+	whole := object{annotationKey: head + `"spec":{"fields":{"rules":` + rules + `,"size":` + size + `}},` + status}
+	inPieces := object{
+		annotationKey:                         head + status,
+		"kindgen/other-versions.3c16a9175c6e": `{"version":"v1","path":["spec","rules"],"memo":` + rules + `}`,
+		"kindgen/other-versions.e5f0a3fe589b": `{"version":"v1","path":["spec","size"],"memo":` + size + `}`,
+	}
+	for _, stored := range []object{whole, inPieces} {
+		o := in(t, 2, "'spec': {'size': 7, 'rules': [{'port': 22}]}, 'status': {}")
+		o["metadata"] = object{"annotations": stored}
+		expect(t, bodyOf(via(t, disk(2), o, 1)), "{"+older+"}")
+	}
+	fixture.Equal(t, "the annotations", annotationsOf(via(t, disk(2), in(t, 1, older), 2)), inPieces)
+}
+
+// Server-side apply keeps those annotations of an object whose keys it would still have without the fields that are removed.
+func TestAFieldGoesWithTheKeysThatOnlyItNeeds(t *testing.T) {
+	t.Parallel()
+	k := disk(2)
+	o := via(t, k, in(t, 1, "'spec': {'size': '007', 'minutes': 5, 'rules': [{'note': 'a'}, {'note': 'b'}]}"), 2)
+	pruned := via(t, k, in(t, 1, "'spec': {'size': '007', 'rules': [{'note': 'a'}, {}]}"), 2)
+	maps.DeleteFunc(annotationsOf(o), func(key string, _ any) bool { return annotationsOf(pruned)[key] == nil })
+	expect(t, via(t, k, o, 1)["spec"], "{'rules':[{'note':'a'},{'note':'b'}],'size':'007'}")
+}
+
+func TestWhatSeveralItemsShareDoesNotTellThemApart(t *testing.T) {
+	t.Parallel()
+	k := disk(2)
+	for edit, want := range map[string]string{
+		"[{'host':'b','port':1},{'host':'c','port':1}]":                       "[{'host':'b','note':'B','port':1},{'host':'c','port':1}]",
+		"[{'host':'c','port':1},{'host':'b','port':1},{'host':'a','port':2}]": "[{'host':'c','port':1},{'host':'b','note':'B','port':1},{'host':'a','note':'A','port':2}]",
+	} {
+		o := via(t, k, in(t, 1, "'spec': {'rules': [{'host':'a','port':1,'note':'A'}, {'host':'b','port':1,'note':'B'}]}"), 2)
+		o["spec"] = in(t, 2, "'spec': {'rules': "+edit+"}")["spec"]
+		expect(t, via(t, k, o, 1)["spec"], "{'rules':"+want+"}")
+	}
 }
 
 func TestWhatIsRememberedOfAnItemFollowsIt(t *testing.T) {
@@ -129,8 +167,12 @@ func TestAnAnnotationCannotBreakAList(t *testing.T) {
 		`{"format":1,"newest":"v2","versions":{"v2":{"fields":{"spec":{"fields":{"note":{"if":"absent","was":[7]},"rules":{"items":[{"marks":"x"}]}}}}}}}`,
 		`{"format":1,"newest":"v2","versions":{"v2":{"fields":{"status":{"if":"absent","was":"text"}}}}}`,
 	} {
-		o := via(t, disk(2), annotate(in(t, 1, "'spec': {'size': '1'}"), text), 2)
-		expect(t, o, "{'apiVersion':'example.com/v2','kind':'Disk','metadata':{'name':'a'},'spec':{'size':1}}")
+		for _, piece := range []string{
+			"", "{}", `{"version":"v2","path":["spec","rules"]}`, `{"version":"v2","path":["spec","note"],"memo":{"if":"absent","was":{}}}`,
+		} {
+			o := via(t, disk(2), annotate(in(t, 1, "'spec': {'size': '1'}"), text, piece), 2)
+			expect(t, o, "{'apiVersion':'example.com/v2','kind':'Disk','metadata':{'name':'a'},'spec':{'size':1}}")
+		}
 	}
 }
 
