@@ -9,6 +9,7 @@ import (
 	"github.com/kindgen/kindgen/internal/cli/apidiff"
 	"github.com/kindgen/kindgen/internal/cli/promote"
 	"github.com/kindgen/kindgen/internal/configfile"
+	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/output"
 	"github.com/kindgen/kindgen/internal/pipeline"
 	"github.com/kindgen/kindgen/internal/settings"
@@ -74,8 +75,10 @@ func runPromote(inv *invocation, base string, r promote.Request) error {
 
 func (inv *invocation) reportPromotions(plan *promote.Plan) error {
 	out, breaking := inv.cmd.OutOrStdout(), 0
+	promoted := map[string]bool{}
 	for _, p := range plan.Promotions {
-		fmt.Fprintf(out, "%s: %s -> %s\n", p.Resource, p.From, p.To)
+		promoted[p.Resource] = true
+		fmt.Fprintf(out, "%s%s: %s -> %s\n", p.Resource, diag.When(p.Scope != "", " ("+string(p.Scope)+")"), p.From, p.To)
 	}
 	for _, left := range plan.Left {
 		breaking += len(left.Changes)
@@ -83,7 +86,7 @@ func (inv *invocation) reportPromotions(plan *promote.Plan) error {
 	}
 	summary := "kindgen: nothing to promote"
 	if len(plan.Promotions) > 0 {
-		summary = fmt.Sprintf("kindgen: %s promoted in %s; run go generate ./...", count(len(plan.Promotions), "resource"), inv.File)
+		summary = fmt.Sprintf("kindgen: %s promoted in %s; run go generate ./...", count(len(promoted), "resource"), inv.File)
 	}
 	if len(plan.Left) == 0 {
 		fmt.Fprintln(out, summary)

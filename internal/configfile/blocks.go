@@ -29,7 +29,7 @@ func label(block *hcl.Block) model.Given[string] {
 
 func (d *decoder) provider(block *hcl.Block) {
 	before := len(d.All)
-	b := d.open(block.Body, []string{"schema", "domain", "namespaced_domain", "include", "exclude", "data_sources", "api_version", "scope", "groups", "go_provider", "sdk_facts"},
+	b := d.open(block.Body, []string{"schema", "domain", "namespaced_domain", "include", "exclude", "data_sources", "api_version", "scope", "groups", "go_provider", "sdk_facts", "dialect", "config_crds"},
 		hcl.BlockHeaderSchema{Type: "docs"})
 	for _, need := range [][2]string{{"schema", "schema.json"}, {"domain", "acme.example.com"}} {
 		if b.Attributes[need[0]] == nil {
@@ -48,6 +48,7 @@ func (d *decoder) provider(block *hcl.Block) {
 		Go:               d.goProvider(b, schema),
 		Docs:             d.docs(b),
 	}
+	d.dialect(b, p)
 	if given := p.NamespacedDomain; given != nil && given.Value == p.Domain {
 		d.Errorf(&given.Range, "Invalid namespaced_domain", "A group cannot have a kind in both scopes, so this must differ from domain. Write, for example, %q.", (&settings.Provider{Domain: p.Domain}).DomainOfNamespaced())
 	}
@@ -83,17 +84,20 @@ func (d *decoder) crds(block *hcl.Block) {
 }
 
 // KindKeys are the keys of a resource block that hold for all versions of a kind.
-var KindKeys = strings.Fields("group kind plural short_names categories scope api_version older_versions storage_version trim_prefix")
+var KindKeys = strings.Fields("group kind go_name plural short_names categories scope api_version older_versions storage_version trim_prefix")
 
 func (d *decoder) resource(block *hcl.Block) {
 	b := d.open(block.Body,
-		append(slices.Clip(KindKeys), "external_name"),
+		append(slices.Clip(KindKeys), "external_name", "one_item_blocks", "in_scope"),
 		hcl.BlockHeaderSchema{Type: "field", LabelNames: []string{"path"}}, validationSchema,
 	)
 	r := &settings.Resource{
 		Label:          settings.Glob{Text: block.Labels[0], Range: block.LabelRanges[0]},
 		Group:          b.text("group", naming.GroupProblem),
 		Kind:           b.text("kind", validKind),
+		GoName:         b.text("go_name", validKind),
+		OneItemBlocks:  b.text("one_item_blocks", oneOf("object", "list")),
+		InScope:        b.text("in_scope", oneOf(string(model.Namespaced), string(model.Cluster))),
 		Plural:         b.text("plural", validResourceName),
 		ShortNames:     b.set("short_names", validResourceName),
 		Categories:     b.set("categories", validResourceName),
@@ -104,6 +108,9 @@ func (d *decoder) resource(block *hcl.Block) {
 		TrimPrefix:     b.text("trim_prefix", nil),
 		ExternalName:   b.externalName(),
 		Validations:    b.validations(),
+	}
+	if r.InScope != nil && r.Scope != nil {
+		d.Errorf(&r.Scope.Range, "Invalid scope", "in_scope picks among the kinds that scope makes, so one block cannot have both. Move this line to a block of its own.")
 	}
 	for _, field := range b.Blocks.OfType("field") {
 		if f := d.field(field); f != nil {

@@ -65,6 +65,8 @@ type KindVersion struct {
 	// Managed is set if a Crossplane provider reconciles it.
 	Managed    *Managed
 	References []ResolvedReference
+	// ConfigOf names a provider, if the kind holds that one's configs or their usages and has a Manifest.
+	ConfigOf string
 	// Examples are Terraform configs that show its use.
 	Examples []*Example
 }

@@ -1,6 +1,10 @@
 package model
 
-import "github.com/hashicorp/hcl/v2"
+import (
+	"cmp"
+
+	"github.com/hashicorp/hcl/v2"
+)
 
 // Managed is what a Crossplane provider needs to know of a resource.
 type Managed struct {
@@ -10,8 +14,16 @@ type Managed struct {
 	NameIsSettable, HasID bool
 	// ImportID has {external_name} and the names of top-level fields in braces. It is empty if there is no import.
 	ImportID string
+	// ObjectName says that the external name starts as the object's own name, and NameInGo that only the user's Go code
+	// can say what it is.
+	ObjectName, NameInGo bool
 	// ConfigGroup is the API group of its provider configs.
 	ConfigGroup string
+	// FromUpjet says that its objects and their Secrets may come from a provider that ran on upjet, and may go back to it.
+	FromUpjet bool
+	// HasDeletionPolicy says that spec has that field, and a providerConfigRef with no kind. CrossplaneConditions says that
+	// the conditions have Crossplane's Go type, and not that of metav1. Both are set with the layout.
+	HasDeletionPolicy, CrossplaneConditions bool
 }
 
 // ManagedField is what a Crossplane provider needs to know of a field.
@@ -23,6 +35,8 @@ type ManagedField struct {
 	Detail string
 	// References has one entry for each kind that the field can take its value from.
 	References []Reference
+	// GivenCompanions holds the JSON names that hints give to its reference and its selector.
+	GivenCompanions [3]string
 	// CompanionGoNames are set by naming, for the fields that CompanionSuffixes stands for.
 	CompanionGoNames [3]string
 	// HoldsRules says that the object in the field has rules, which one that late initialisation makes might break.
@@ -33,7 +47,9 @@ type ManagedField struct {
 type Reference struct {
 	// Attribute is a field's label, or empty for the external name.
 	Resource, Attribute string
-	Range               hcl.Range `json:"-"`
+	// Extractor, if set, names a Go function that gives the value instead.
+	Extractor string
+	Range     hcl.Range `json:"-"`
 }
 
 // ResolvedReference is a field's References with the paths and the kinds that their names stand for.
@@ -41,6 +57,8 @@ type ResolvedReference struct {
 	// Path has JSON names from spec.forProvider. A * stands for a list or map.
 	Path    []string
 	Targets []ReferenceTarget
+	// Ref and Selector are the JSON names of the fields beside it, where those do not follow from its own.
+	Ref, Selector string
 	// Many says that the field is a list, and Number that it holds numbers.
 	Many, Number bool
 }
@@ -50,7 +68,8 @@ type ReferenceTarget struct {
 	Group, Version, Name string
 	Namespaced           bool
 	// From is a path like a ResolvedReference's, from status.atProvider. It is nil for the external name.
-	From []string
+	From      []string
+	Extractor string
 }
 
 // EnsureManaged returns the field's ManagedField, which it makes if there is none.
@@ -81,4 +100,13 @@ func (f *Field) CompanionSuffixes() []string {
 		suffixes = append(suffixes, "RefKind")
 	}
 	return suffixes
+}
+
+// CompanionNames returns the JSON names of the fields that CompanionSuffixes stands for.
+func (f *Field) CompanionNames() []string {
+	names := f.CompanionSuffixes()
+	for i, suffix := range names {
+		names[i] = cmp.Or(f.Managed.GivenCompanions[i], f.JSONName+suffix)
+	}
+	return names
 }

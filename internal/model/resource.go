@@ -22,6 +22,10 @@ type Resource struct {
 	Terraform *Terraform
 	// Managed is set for a resource of a Crossplane provider.
 	Managed *Managed
+	Dialect Dialect
+	// ConfigOf is set for the stored version of a CRD that holds provider configs, or their usages. It is the name, in
+	// required_providers, of the provider that they are for.
+	ConfigOf string
 	// HasFacts says that its fields may have Facts.
 	HasFacts bool
 	// Examples and Page are from its provider's docs. They are set only for a run that needs them.
@@ -53,8 +57,17 @@ type Resource struct {
 	Superseded     *Superseded
 
 	// Overrides from gen.hcl.
-	GivenGroup, GivenKind, GivenPlural, TrimPrefix *Given[string]
+	GivenGroup, GivenKind, GivenGoName, GivenPlural, TrimPrefix *Given[string]
 }
+
+// Dialect says whose conventions the spec and status of a kind follow.
+type Dialect string
+
+// The dialects.
+const (
+	OwnDialect   Dialect = ""
+	UpjetDialect Dialect = "upjet"
+)
 
 // Superseded is what an older version has in place of the config's own settings.
 type Superseded struct{ Initialisms []string }
@@ -74,6 +87,8 @@ type Published struct {
 	ShortNames                              []string
 	// Status and Scale say which subresources it has.
 	Status, Scale bool
+	// Stored says that it is the version that a server stores.
+	Stored bool
 	// Manifest is the whole CRD.
 	Manifest map[string]any
 }

@@ -256,8 +256,10 @@ type Field struct {
 	// JSONName and GoName are set by naming, unless the source dictates the first.
 	JSONName, GoName string
 	// Companion marks a field that is not the source's, but the reference or selector beside the one called CompanionOf.
-	Companion   bool
-	CompanionOf string
+	// CompanionRole is its place among that field's CompanionNames.
+	Companion     bool
+	CompanionOf   string
+	CompanionRole int
 	// ByValue makes the Go field a value where it would be a pointer.
 	ByValue bool
 	// NullDiffers says that a server keeps a null in it, but fills in a default if it is absent.

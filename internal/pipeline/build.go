@@ -59,7 +59,7 @@ func Build(ctx context.Context, s *settings.Settings, o Options) (_ API, reporte
 	resources := slices.Concat(hints.Scopes(all.resources, s.Resources), all.configs)
 	hinted := hints.Shape(resources, s, diags)
 	older := olderReader{s, o, hinted, old, diags}.read(resources)
-	resources = slices.Concat(resources, older, usages(ctx, s, all, diags))
+	resources = slices.Concat(resources, older, usages(ctx, s, all, diags), upjetConfigs(ctx, s, resources, diags))
 
 	packages, next := naming.Assign(resources, s, old, all.known != nil, diags)
 

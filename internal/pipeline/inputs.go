@@ -49,12 +49,12 @@ func inputsKey(s *settings.Settings, c *cache.Cache) (key cache.Key, ok bool) {
 	for _, name := range slices.Sorted(maps.Keys(s.Files)) {
 		texts = append(texts, name, string(s.Files[name].Bytes))
 	}
-	var inputs []settings.Input
+	var inputs, crds []settings.Input
 	for _, name := range slices.Sorted(maps.Keys(s.Saved)) {
 		inputs = append(inputs, settings.Input{Name: name, Abs: s.Saved[name].Abs})
 	}
 	for _, p := range s.Providers {
-		if p.Docs != nil {
+		if crds = append(crds, p.ConfigCRDs...); p.Docs != nil {
 			inputs = append(inputs, p.Docs.File)
 		}
 		if p.Docs != nil && p.Docs.Folder != nil {
@@ -74,9 +74,10 @@ func inputsKey(s *settings.Settings, c *cache.Cache) (key cache.Key, ok bool) {
 	}
 	var diags diag.List
 	for _, source := range s.CRDSources {
-		for _, in := range source.Files {
-			inputs = append(inputs, crd.Expand(in, &diags)...)
-		}
+		crds = append(crds, source.Files...)
+	}
+	for _, in := range crds {
+		inputs = append(inputs, crd.Expand(in, &diags)...)
 	}
 	for _, in := range inputs {
 		sum, ok := cache.SumFile(in.Abs, maxInputMiB)

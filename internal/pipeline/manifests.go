@@ -18,7 +18,7 @@ func PackageManifests(ctx context.Context, s *settings.Settings, packages []*mod
 	out := s.Output
 	out.Conversion.URL = ""
 	for _, k := range model.Kinds(packages) {
-		if isUsage := k.Resource.Block == *s.Crossplane; k == k.Versions[0] && (k.Resource.Published == nil || isUsage) {
+		if forConfigs := k.Resource.Block == *s.Crossplane; k == k.Versions[0] && (k.Resource.Published == nil || forConfigs) {
 			work = append(work, crd.Job(k.Kind, out, "", &crd.Report{}))
 		}
 	}

@@ -46,7 +46,7 @@ func warnOfUnusedVersions(s *settings.Settings, packages []*model.Package, diags
 	unused := maps.Clone(s.Saved)
 	for _, k := range model.Kinds(packages) {
 		if k.Superseded {
-			delete(unused, settings.SavedName(k.Resource.Name, k.Version))
+			delete(unused, s.FindSaved(k.Resource.Name, k.Version, k.Scope))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(unused)) {
@@ -57,7 +57,7 @@ func warnOfUnusedVersions(s *settings.Settings, packages []*model.Package, diags
 
 // version returns one older version of a resource, or nil if there is none to be had.
 func (o olderReader) version(current *model.Resource, version string) *model.Resource {
-	at, name := &current.OlderVersions.Range, settings.SavedName(current.Name, version)
+	at, name := &current.OlderVersions.Range, o.FindSaved(current.Name, version, current.Scope)
 	saved := o.Saved[name]
 	if saved == nil {
 		if !o.SkipUnsaved {

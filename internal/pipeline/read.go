@@ -55,7 +55,7 @@ func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed
 				schema.WarnIfUnpinned(diags)
 			}
 			schema.ConfigGroup = configGroup(block, old)
-			if s.Crossplane != nil && !slices.ContainsFunc(all.configs, func(r *model.Resource) bool { return r.Domain == schema.ConfigGroup }) {
+			if s.Crossplane != nil && block.Dialect == model.OwnDialect && !slices.ContainsFunc(all.configs, func(r *model.Resource) bool { return r.Domain == schema.ConfigGroup }) {
 				if configs, problems := schema.Settings(); ok(problems) {
 					all.configs, all.known = append(all.configs, configs...), append(all.known, configs[0].Name)
 				}

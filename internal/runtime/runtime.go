@@ -12,7 +12,7 @@ var Conversion embed.FS
 
 // Reconciling holds the files that the package terraform has only in a Crossplane provider.
 //
-//go:embed terraform/lateinit.go terraform/plugin.go terraform/state.go terraform/workspace.go
+//go:embed terraform/lateinit.go terraform/plugin.go terraform/state.go terraform/upjet.go terraform/workspace.go
 var Reconciling embed.FS
 
 // Versioning holds the package versioning, and the file that it needs in the package terraform.

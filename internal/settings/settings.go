@@ -113,6 +113,9 @@ type Provider struct {
 	Version          string
 	Scope            model.Scope
 	GroupByFirstWord bool
+	Dialect          model.Dialect
+	// ConfigCRDs holds the CRDs of its provider configs, if they are the user's own.
+	ConfigCRDs []Input
 	// Go is set if the schema comes from the provider's Go code.
 	Go   *GoProvider
 	Docs *Docs
@@ -175,13 +178,24 @@ type Resource struct {
 	Group, Kind, Plural, TrimPrefix, Version, Scope *model.Given[string]
 	ShortNames, Categories, OlderVersions           *model.Given[[]string]
 	StorageVersion                                  *model.Given[string]
-	Fields                                          []*Field
-	ExternalName                                    *model.Given[ExternalName]
-	Validations                                     []*model.Given[model.Rule]
+	GoName, OneItemBlocks                           *model.Given[string]
+	// InScope limits the block to the kinds of one scope.
+	InScope      *model.Given[string]
+	Fields       []*Field
+	ExternalName *model.Given[ExternalName]
+	Validations  []*model.Given[model.Rule]
+}
+
+// IsFor reports whether the block is for the kind that a resource has in a scope.
+func (r *Resource) IsFor(name string, scope model.Scope) bool {
+	return r.Label.Matches(name) && r.InScope.Or(string(scope)) == string(scope)
 }
 
 // ExternalName is an external_name hint.
-type ExternalName struct{ Attribute, ImportID *model.Given[string] }
+type ExternalName struct {
+	Attribute, ImportID *model.Given[string]
+	ObjectName, InGo    bool
+}
 
 // Field is a field block.
 type Field struct {
@@ -212,9 +226,10 @@ type Constraints struct {
 	Validations                              []*model.Given[model.Rule]
 
 	// These are for a Crossplane provider.
-	Reference        *model.Given[[]model.Reference]
-	LateInit         *model.Given[bool]
-	ConnectionDetail *model.Given[string]
+	Reference             *model.Given[[]model.Reference]
+	RefName, SelectorName *model.Given[string]
+	LateInit              *model.Given[bool]
+	ConnectionDetail      *model.Given[string]
 }
 
 // Column is a column hint. Without a Name, the column has the field's.

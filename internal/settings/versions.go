@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/kindgen/kindgen/internal/model"
 )
 
 // VersionsFolder returns the folder that holds the saved versions of the config at a path.
@@ -33,6 +35,19 @@ func SavedName(resource, version string) string {
 		name = "data." + name
 	}
 	return name + "." + version
+}
+
+// ScopedName is SavedName for a version that only the kind of one scope has. With no scope it is the same.
+func ScopedName(resource, version string, scope model.Scope) string {
+	return strings.TrimSuffix(SavedName(resource, version)+"."+strings.ToLower(string(scope)), ".")
+}
+
+// FindSaved returns the name in Saved of a version that a resource had in a scope. If there is none, that is its SavedName.
+func (s *Settings) FindSaved(resource, version string, scope model.Scope) string {
+	if name := ScopedName(resource, version, scope); s.Saved[name] != nil {
+		return name
+	}
+	return SavedName(resource, version)
 }
 
 // Conversion says where an API server finds the conversion webhook: at a URL, or else behind a Service.

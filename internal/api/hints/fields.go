@@ -49,6 +49,7 @@ type walker struct {
 }
 
 func applyFields(r *model.Resource, blocks []*resourceBlock, diags *diag.List) *walker {
+	applyDialect(r, blocks)
 	root := inherited{inSpec: true}
 	r.Traces = map[string]*model.Trace{}
 	order := 0

@@ -37,13 +37,16 @@ func Shape(resources []*model.Resource, s *settings.Settings, diags *diag.List) 
 		var matching []*resourceBlock
 		for _, block := range h.blocks {
 			// A pattern for all resources is not meant for the settings.
-			if block.Label.Matches(r.Name) && (!r.Terraform.IsSettings() || strings.HasPrefix(block.Label.Text, string(model.SettingsMode))) {
+			if block.IsFor(r.Name, r.Scope) && (!r.Terraform.IsSettings() || strings.HasPrefix(block.Label.Text, string(model.SettingsMode))) {
 				block.apply(r)
 				matching = append(matching, block)
+			} else if block.InScope != nil && block.Label.Matches(r.Name) {
+				block.inOtherScope = true
 			}
 		}
 		if h.checkVersions(r); r.NamesOnly {
 			h.lacksFields = true
+			applyDialect(r, nil)
 		} else {
 			h.walkers[r] = applyFields(r, matching, diags)
 		}
@@ -74,13 +77,13 @@ func (h *Hints) ReportUnused(known []string) {
 
 // GivenGroup returns the group that the blocks give a resource, if any does.
 func GivenGroup(name string, blocks []*settings.Resource) *model.Given[string] {
-	return lastGiven(name, blocks, func(block *settings.Resource) *model.Given[string] { return block.Group })
+	return lastGiven(name, model.Cluster, blocks, func(block *settings.Resource) *model.Given[string] { return block.Group })
 }
 
-// lastGiven returns the value of a key in the last block for a resource that has it.
-func lastGiven[T any](name string, blocks []*settings.Resource, key func(*settings.Resource) *model.Given[T]) *model.Given[T] {
+// lastGiven returns the value of a key in the last block for a resource in a scope that has it.
+func lastGiven[T any](name string, scope model.Scope, blocks []*settings.Resource, key func(*settings.Resource) *model.Given[T]) *model.Given[T] {
 	for _, block := range slices.Backward(blocks) {
-		if given := key(block); given != nil && block.Label.Matches(name) {
+		if given := key(block); given != nil && block.IsFor(name, scope) {
 			return given
 		}
 	}
@@ -93,6 +96,8 @@ type resourceBlock struct {
 	hintLog
 	fields  []*fieldBlock
 	matched []*model.Resource
+	// inOtherScope says that only in_scope kept it from some resource.
+	inOtherScope bool
 }
 
 func newResourceBlock(written *settings.Resource, diags *diag.List) *resourceBlock {
@@ -108,12 +113,13 @@ func (block *resourceBlock) apply(r *model.Resource) {
 	written := []*hcl.Range{
 		block.Group.At(), block.Kind.At(), block.Plural.At(), block.ShortNames.At(),
 		block.Categories.At(), block.Version.At(), block.Scope.At(), block.TrimPrefix.At(), block.ExternalName.At(),
-		block.OlderVersions.At(), block.StorageVersion.At(),
+		block.OlderVersions.At(), block.StorageVersion.At(), block.GoName.At(),
 	}
 	if r.Terraform.IsSettings() {
 		block.refuseEach(r.Name, "it is the provider's settings, whose kinds are always ProviderConfig and ClusterProviderConfig. Remove this line.", written...)
 		written = nil
 	}
+	written = append(written, block.OneItemBlocks.At())
 	for _, v := range block.Validations {
 		written = append(written, &v.Range)
 	}
@@ -129,7 +135,11 @@ func (block *resourceBlock) apply(r *model.Resource) {
 	if r.Terraform.IsSettings() {
 		return
 	}
-	r.GivenGroup = cmp.Or(block.Group, r.GivenGroup)
+	if r.GivenGroup = cmp.Or(block.Group, r.GivenGroup); block.Group != nil && block.InScope != nil {
+		// The group of the other scope does not follow from this one.
+		r.InBothScopes = false
+	}
+	r.GivenGoName = cmp.Or(block.GoName, r.GivenGoName)
 	r.GivenKind = cmp.Or(block.Kind, r.GivenKind)
 	r.GivenPlural = cmp.Or(block.Plural, r.GivenPlural)
 	r.ShortNames = cmp.Or(block.ShortNames, r.ShortNames)
@@ -149,6 +159,9 @@ func (block *resourceBlock) reportUnused(known []string, advice *adviser) {
 	if older := block.OlderVersions; older != nil && !block.glob && !slices.Contains(known, block.Label.Text) {
 		block.diags.Errorf(&block.Label.Range, "No such resource", "The provider has no resource %q, and without it the older versions cannot be converted or served. "+
 			"Stay on a version of the provider that has it or, once its objects are gone, remove this block.%s", block.Label.Text, diag.DidYouMean(block.Label.Text, slices.Values(known)))
+		return
+	} else if in := block.InScope; in != nil && len(block.matched) == 0 && block.inOtherScope {
+		block.diags.Warnf(&in.Range, "Pattern matches nothing", "%q has no kind with the scope %s. Correct or remove this block.", block.Label.Text, in.Value)
 		return
 	} else if len(block.matched) == 0 {
 		reportNoResource(block.diags, block.Label, known, advice)

@@ -14,6 +14,7 @@ import (
 
 // applyManagedHints applies the hints for a Crossplane provider. It comes before the limits, which depend on what is required.
 func (w *walker) applyManagedHints() {
+	w.applyExternalName()
 	w.eachField(func(at surroundings, c specField) {
 		if len(c.blocks) > 0 {
 			c.applyManagedHints(w)
@@ -22,8 +23,11 @@ func (w *walker) applyManagedHints() {
 			c.Required, c.EnsureManaged().Needed = false, true
 		}
 	})
-	m, written := w.resource.Managed, false
-	if m.ImportID = "{external_name}"; isName(w.resource.Body.Field("id")) {
+}
+
+func (w *walker) applyExternalName() {
+	m, written, id := w.resource.Managed, false, w.resource.Terraform.Type.Member("id")
+	if m.ImportID = "{external_name}"; id != nil && isName(w.resource.Body.Field("id")) {
 		m.NameAttribute = "id"
 	}
 	if w.resource.Terraform.IsData() {
@@ -37,11 +41,16 @@ func (w *walker) applyManagedHints() {
 	for _, block := range w.blocks {
 		if name := block.ExternalName; name != nil && block.applies(&name.Range, w.resource.Name, w.externalNameProblem(name.Value)) {
 			m.NameAttribute, m.ImportID, written = name.Value.Attribute.Or(m.NameAttribute), name.Value.ImportID.Or(m.ImportID), true
+			m.ObjectName, m.NameInGo = name.Value.ObjectName, name.Value.InGo
 		}
 	}
-	m.NameIsSettable = cmp.Or(w.resource.Body.Field(m.NameAttribute), &model.Field{}).Settable
-	m.HasID = cmp.Or(w.resource.Terraform.Type.Member("id"), &model.TerraformType{}).Form == model.String
-	if m.NameAttribute == "" {
+	field := cmp.Or(w.resource.Body.Field(m.NameAttribute), &model.Field{})
+	// A dialect may have taken from spec an id that the provider does not compute.
+	m.NameIsSettable, m.HasID = field.Settable || m.FromUpjet && m.NameAttribute == "id" && !id.Computed, id != nil && id.Form == model.String
+	if m.ObjectName {
+		field.Settable, field.Required = false, false
+	}
+	if m.NameAttribute == "" && !m.NameInGo {
 		if m.ImportID = ""; !written {
 			w.diags.Warnf(nil, "No external name", "%q has no id, so its objects cannot be imported, and are found again by their spec and status alone. Name the field that identifies one:\n\n%s",
 				w.resource.Name, diag.ResourceBlock(w.resource.Name, `external_name = { attribute = "name" }`))
@@ -59,7 +68,7 @@ func (w *walker) externalNameProblem(name settings.ExternalName) string {
 	var names []string
 	if name.Attribute != nil {
 		names = append(names, name.Attribute.Value)
-	} else if w.resource.Managed.NameAttribute == "" && name.ImportID.Or("") != "" {
+	} else if w.resource.Managed.NameAttribute == "" && (name.ImportID.Or("") != "" || name.ObjectName) && !name.InGo {
 		return "it has no id. Write attribute too."
 	}
 	for _, m := range placeholder.FindAllStringSubmatch(name.ImportID.Or(""), -1) {
@@ -68,7 +77,7 @@ func (w *walker) externalNameProblem(name settings.ExternalName) string {
 		}
 	}
 	for _, name := range names {
-		if !isName(w.resource.Body.Field(name)) {
+		if !isName(w.resource.Body.Field(name)) || w.resource.Terraform.Type.Member(name) == nil {
 			return fmt.Sprintf("it has no top-level field %q that is a string or number and is not secret.%s", name, w.resource.Body.Advice(name))
 		}
 	}
@@ -86,6 +95,7 @@ func (c specField) applyManagedHints(w *walker) {
 	}); given != nil {
 		c.EnsureManaged().Detail = given.Value
 	}
+	var referring *fieldBlock
 	if given := lastSpecHint(c, func(r *fieldBlock) *model.Given[[]model.Reference] { return r.Reference }, func([]model.Reference) string {
 		t := c.Type
 		if t.IsSequence() {
@@ -95,16 +105,28 @@ func (c specField) applyManagedHints(w *walker) {
 		return cmp.Or(diag.When(c.Secret, inASecret), diag.When(!fits, "it is "+c.Type.String()+", and only a string, a number or a list of those can be referenced. Remove this line."))
 	}); given != nil {
 		c.EnsureManaged().References = given.Value
-		i := slices.IndexFunc(c.blocks, func(r *fieldBlock) bool { return r.Reference == given })
-		w.references = append(w.references, reference{c.match, c.blocks[i], c.CompanionSuffixes()})
+		referring = c.blocks[slices.IndexFunc(c.blocks, func(r *fieldBlock) bool { return r.Reference == given })]
+	}
+	for i, key := range []func(*fieldBlock) *model.Given[string]{
+		func(r *fieldBlock) *model.Given[string] { return r.RefName }, func(r *fieldBlock) *model.Given[string] { return r.SelectorName },
+	} {
+		if given := lastSpecHint(c, key, func(string) string {
+			return diag.When(!c.IsReferenced(), "it has no reference, so there is no field to name. Write the hint reference, or remove this line.")
+		}); given != nil {
+			c.Managed.GivenCompanions[i] = given.Value
+		}
+	}
+	if referring != nil {
+		w.references = append(w.references, reference{c.match, referring, *c.Managed})
 	}
 }
 
 // reference is a field that a block's reference hint applied to.
 type reference struct {
 	match
-	block    *fieldBlock
-	suffixes []string
+	block *fieldBlock
+	// hinted is what the hints made of it.
+	hinted model.ManagedField
 }
 
 // reportDropped reports the references whose fields could not have their names.
@@ -115,7 +137,8 @@ func (w *walker) reportDropped() {
 			f = f.Type.Leaf().Struct.Field(name)
 		}
 		if !f.IsReferenced() {
-			r.block.applies(&r.block.Reference.Range, r.subject(), "a field beside it is called "+f.JSONName+strings.Join(r.suffixes, " or "+f.JSONName)+". Give one of the two another name.")
+			names := (&model.Field{JSONName: f.JSONName, Type: f.Type, Managed: &r.hinted}).CompanionNames()
+			r.block.applies(&r.block.Reference.Range, r.subject(), "a field beside it is called "+strings.Join(names, " or ")+". Give one of the two another name.")
 		}
 	}
 }

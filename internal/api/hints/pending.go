@@ -36,7 +36,7 @@ func (w *walker) eachField(visit func(surroundings, specField)) {
 // finishShape applies the hints that depend on the types and flags of all fields, and marks the fields whose rules
 // wait for the names.
 func (w *walker) finishShape() {
-	if w.resource.Managed != nil {
+	if w.dropItemLimits(); w.resource.Managed != nil {
 		w.applyManagedHints()
 	} else if w.resource.Terraform.IsSettings() {
 		w.refuseResourceHints()

@@ -27,7 +27,7 @@ func (w *walker) refuseResourceHints() {
 	w.eachField(func(_ surroundings, c specField) {
 		for _, block := range c.blocks {
 			block.refuseEach(c.subject(), "it is a setting of the provider, and this hint is for the field of a resource. Remove this line.",
-				block.Reference.At(), block.LateInit.At(), block.ConnectionDetail.At(), block.Immutable.At())
+				block.Reference.At(), block.RefName.At(), block.SelectorName.At(), block.LateInit.At(), block.ConnectionDetail.At(), block.Immutable.At())
 		}
 	})
 }

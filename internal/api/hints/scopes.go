@@ -11,7 +11,7 @@ func Scopes(resources []*model.Resource, blocks []*settings.Resource) (all []*mo
 		if all = append(all, r); r.Published != nil {
 			continue
 		}
-		given := lastGiven(r.Name, blocks, func(block *settings.Resource) *model.Given[string] { return block.Scope })
+		given := lastGiven(r.Name, r.Scope, blocks, func(block *settings.Resource) *model.Given[string] { return block.Scope })
 		if r.Scope = model.Scope(given.Or(string(r.Scope))); r.Scope == model.Both {
 			r.Scope, r.InBothScopes, r.SplitsDomains = model.Cluster, true, true
 			twin := r.Clone()

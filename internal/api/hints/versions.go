@@ -7,10 +7,10 @@ import (
 	"github.com/kindgen/kindgen/internal/settings"
 )
 
-// Versions returns the version that a provider block and the resource blocks give a resource, and its older ones, oldest first.
-func Versions(name string, p *settings.Provider, blocks []*settings.Resource) (current string, older []string) {
-	current = lastGiven(name, blocks, func(block *settings.Resource) *model.Given[string] { return block.Version }).Or(p.Version)
-	given := lastGiven(name, blocks, func(block *settings.Resource) *model.Given[[]string] { return block.OlderVersions })
+// Versions returns the version that a provider block and the resource blocks give a resource in a scope, and its older ones, oldest first.
+func Versions(name string, scope model.Scope, p *settings.Provider, blocks []*settings.Resource) (current string, older []string) {
+	current = lastGiven(name, scope, blocks, func(block *settings.Resource) *model.Given[string] { return block.Version }).Or(p.Version)
+	given := lastGiven(name, scope, blocks, func(block *settings.Resource) *model.Given[[]string] { return block.OlderVersions })
 	return current, slices.SortedFunc(slices.Values(given.Or(nil)), model.CompareVersions)
 }
 
@@ -41,7 +41,7 @@ func (h *Hints) ShapeOlder(r *model.Resource, blocks []*settings.Resource) {
 	diags := h.diags.OnlyErrors()
 	var matching []*resourceBlock
 	for _, block := range blocks {
-		if block.Label.Matches(r.Name) {
+		if block.IsFor(r.Name, r.Scope) {
 			matching = append(matching, newResourceBlock(block, diags))
 		}
 	}

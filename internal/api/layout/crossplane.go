@@ -1,6 +1,9 @@
 package layout
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/kindgen/kindgen/internal/celsyntax"
 	"github.com/kindgen/kindgen/internal/model"
 )
@@ -63,33 +66,44 @@ var (
 		withDefault(text("resolution", "Optional goes on if it cannot be resolved.", false, "Required", "Optional"), "Required")))
 
 	namespacedReference = coreType("NamespacedReference", text("name", "Its name.", true), namespace, policy)
-	namespacedSelector  = coreType("NamespacedSelector",
-		member("matchLabels", "Labels that it must have.", &model.Type{Form: model.Map, Elem: &model.Type{Form: model.String}}),
-		member("matchControllerRef", "Whether it must have this object's controller.", &model.Type{Form: model.Bool}),
-		namespace, policy)
+	namespacedSelector  = coreType("NamespacedSelector", matchLabels, matchControllerRef, namespace, policy)
+
+	matchLabels        = member("matchLabels", "Labels that it must have.", &model.Type{Form: model.Map, Elem: &model.Type{Form: model.String}})
+	matchControllerRef = member("matchControllerRef", "Whether it must have this object's controller.", &model.Type{Form: model.Bool})
 )
 
-// requiredParameters returns the rules of spec that require the top-level parameters which the provider needs, unless a
-// reference will fill them. An object that may neither create nor update its resource needs none. The one that holds the
-// external name may come from the annotation, which a rule cannot see.
-func requiredParameters(parameters *model.Struct, r *model.Resource) (rules []model.Rule) {
-	for _, f := range parameters.Fields {
-		name := celsyntax.Escape(f.JSONName)
-		if !f.IsNeeded() || f.Required || f.Default != nil || name == "" || f.Type.Leaf().Form == model.Any || r.HasInitProvider() && f.Name == r.Managed.NameAttribute {
-			continue
-		}
-		rule := "has(self.forProvider." + name + ")"
+// mostUnboundedRules is how many rules fit in a CRD's budget if each goes through a list of policies with no limit on its length.
+const mostUnboundedRules = 30
+
+// requireParameters gives spec the rules that require the top-level parameters which the provider needs, unless a reference
+// will fill them. An object that may neither create nor update its resource needs none. The one that holds the external name
+// may come from the annotation, which a rule cannot see.
+func (b *builder) requireParameters(spec, parameters *model.Struct, r *model.Resource) {
+	policies := slices.IndexFunc(spec.Fields, func(f *model.Field) bool { return f.Name == managementPolicies.Name })
+	needed := slices.DeleteFunc(slices.Clone(parameters.Fields), func(f *model.Field) bool {
+		return !f.IsNeeded() || f.Required || f.Default != nil || celsyntax.Escape(f.JSONName) == "" || f.Type.Leaf().Form == model.Any ||
+			r.HasInitProvider() && f.Name == r.Managed.NameAttribute || f.IsReferenced() && !b.requiresReferenced ||
+			slices.ContainsFunc(f.CompanionNames(), func(name string) bool { return celsyntax.Escape(name) == "" })
+	})
+	if len(needed) > mostUnboundedRules {
+		spec.Fields[policies] = managementPolicies
+	}
+	onlyReads := "!self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])"
+	if spec.Fields[policies].Type.MaxItems == nil {
+		onlyReads = "!('*' in self.managementPolicies || 'Create' in self.managementPolicies || 'Update' in self.managementPolicies)"
+	}
+	for _, f := range needed {
+		var terms []string
 		if r.HasInitProvider() {
-			rule = "!self.managementPolicies.exists(p, p in ['*', 'Create', 'Update']) || " + rule + " || has(self.initProvider) && has(self.initProvider." + name + ")"
+			terms = append(terms, onlyReads)
 		}
 		// The third companion, which picks a kind, fills nothing.
-		others := companions(f)
-		for _, other := range others[:min(len(others), 2)] {
-			if rule += " || has(self.forProvider." + celsyntax.Escape(other.JSONName) + ")"; r.HasInitProvider() {
-				rule += " || has(self.initProvider) && has(self.initProvider." + celsyntax.Escape(other.JSONName) + ")"
+		names := append([]string{f.JSONName}, f.CompanionNames()...)
+		for _, name := range names[:min(len(names), 3)] {
+			if terms = append(terms, "has(self.forProvider."+celsyntax.Escape(name)+")"); r.HasInitProvider() {
+				terms = append(terms, "has(self.initProvider) && has(self.initProvider."+celsyntax.Escape(name)+")")
 			}
 		}
-		rules = append(rules, model.Rule{Text: rule, Message: "spec.forProvider." + f.JSONName + " is required"})
+		spec.Rules = append(spec.Rules, model.Rule{Text: strings.Join(terms, " || "), Message: "spec.forProvider." + f.JSONName + " is required"})
 	}
-	return rules
 }

@@ -15,11 +15,12 @@ const ResourceAnnotation = "kindgen/resource"
 
 // Build lays out every kind of a package, which must have its names.
 func Build(p *model.Package) {
-	b := &builder{made: map[variant]*model.Struct{}, refs: map[string]*model.Struct{}, declared: map[string]bool{}}
+	b := &builder{made: map[variant]*model.Struct{}, refs: map[secretRef]*model.Struct{}, shared: map[string]*model.Struct{}, declared: map[string]bool{}}
 	for _, k := range p.Kinds {
 		r := k.Resource
-		switch k.Description = r.Doc(); {
+		switch b.dialect, k.Description = dialectOf(r), r.Doc(); {
 		case r.Published != nil:
+			k.ConfigOf = r.ConfigOf
 			k.Root, k.Manifest, k.Status, k.Scale = r.Body, r.Published.Manifest, r.Published.Status, r.Published.Scale
 		case r.Terraform.IsSettings():
 			b.config(k)
@@ -27,18 +28,21 @@ func Build(p *model.Package) {
 			b.kind(k)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(b.refs)) {
-		p.Shared = append(p.Shared, b.refs[name])
+	for _, name := range slices.Sorted(maps.Keys(b.shared)) {
+		p.Shared = append(p.Shared, b.shared[name])
 	}
 }
 
 type builder struct {
 	made map[variant]*model.Struct
-	// refs holds the types of references to Secrets, and declared the names of the other types.
-	refs     map[string]*model.Struct
+	// refs holds the types of references to Secrets, shared the one that is declared under each name, and declared the names
+	// of the other types.
+	refs     map[secretRef]*model.Struct
+	shared   map[string]*model.Struct
 	declared map[string]bool
-	// current is the kind that declares the types made next.
+	// current is the kind that declares the types made next, and dialect is its own.
 	current *model.KindVersion
+	*dialect
 }
 
 // variant is a struct of the source as it stands in forProvider, initProvider or atProvider.
@@ -74,8 +78,8 @@ func (b *builder) kind(k *model.KindVersion) {
 	k.Fields, k.Terraform, k.Managed, k.Status = r.Body, r.Terraform, r.Managed, true
 	k.ShortNames, k.Categories, k.Examples = r.ShortNames.Or(nil), r.Categories.Or(nil), r.Examples
 	k.Annotations = map[string]string{ResourceAnnotation: r.Name}
-	spec := named(k.Name+"Spec", "is the desired state of "+k.Name+".")
-	status := named(k.Name+"Status", "is the observed state of "+k.Name+".")
+	spec := named(k.GoName+"Spec", "is the desired state of "+k.Name+".")
+	status := named(k.GoName+"Status", "is the observed state of "+k.Name+".")
 	b.current = k
 
 	k.Structs = []*model.Struct{spec}
@@ -88,16 +92,17 @@ func (b *builder) kind(k *model.KindVersion) {
 			part("initProvider", "Settings for creation alone. What forProvider lacks is taken from here, and may drift afterwards.", b.initParameters(r.Body), false))
 	}
 	if k.Managed != nil {
-		spec.Fields = append(spec.Fields, managementPolicies, providerConfigRef, connectionSecretRefs[k.Scope])
-		spec.Rules = requiredParameters(k.Parameters.Type.Struct, r)
+		spec.Fields = append(spec.Fields, b.managed...)
+		b.requireParameters(spec, k.Parameters.Type.Struct, r)
+		k.Managed.HasDeletionPolicy, k.Managed.CrossplaneConditions = slices.Contains(b.managed, deletionPolicy), b.conditions == crossplaneConditions
 	}
 	generation := member("observedGeneration", "The generation of the object that this status describes.", &model.Type{Form: model.Int})
 	generation.ByValue = true
-	if status.Fields = []*model.Field{k.Observation, conditions(), generation}; k.Managed != nil {
+	if status.Fields = []*model.Field{k.Observation, b.conditions, generation}; k.Managed != nil {
 		status.Fields = append(status.Fields, lastHandled)
 	}
 
-	if k.Root = named(k.Name, "is the API for the Terraform resource "+r.Name+"."); r.Terraform.IsData() {
+	if k.Root = named(k.GoName, "is the API for the Terraform resource "+r.Name+"."); r.Terraform.IsData() {
 		k.Root.Doc = "reads the Terraform data source " + r.Terraform.Name + "."
 	}
 	k.Root.Fields = []*model.Field{
@@ -145,7 +150,7 @@ func (b *builder) parameters(s *model.Struct) *model.Struct {
 			for _, key := range source.Type.Keys {
 				f.Type.Keys = append(f.Type.Keys, source.Type.Leaf().Struct.Field(key).JSONName)
 			}
-			out.Fields, added = append(out.Fields, &f), append(added, companions(&f)...)
+			out.Fields, added = append(out.Fields, &f), append(added, b.companions(&f)...)
 		}
 	}
 	out.Fields = append(out.Fields, added...)
@@ -158,10 +163,14 @@ func (b *builder) initParameters(s *model.Struct) *model.Struct {
 	var added []*model.Field
 	for _, f := range s.Fields {
 		if fresh && f.Settable {
-			out.Fields = append(out.Fields, &model.Field{
-				Name: f.Name, RenamedFrom: f.RenamedFrom, JSONName: f.JSONName, GoName: f.GoName, Deprecated: f.Deprecated, Type: b.specType(f, b.initParameters),
-			})
-			added = append(added, companions(f)...)
+			t := b.specType(f, b.initParameters)
+			if b.initSecretsAsText && f.IsSecretRef() && f.Type.Elem != nil && f.Type.Elem.IsScalar() {
+				if t = (&model.Type{Form: model.List, Elem: &model.Type{Form: model.String}}); f.Type.Form == model.Map {
+					t.Form = model.Map
+				}
+			}
+			out.Fields = append(out.Fields, &model.Field{Name: f.Name, RenamedFrom: f.RenamedFrom, JSONName: f.JSONName, GoName: f.GoName, Deprecated: f.Deprecated, Type: t})
+			added = append(added, b.companions(f)...)
 		}
 	}
 	out.Fields = append(out.Fields, added...)
@@ -172,10 +181,13 @@ func (b *builder) initParameters(s *model.Struct) *model.Struct {
 func (b *builder) observation(s *model.Struct) *model.Struct {
 	out, fresh := b.start(variant{s, "atProvider"}, s.ObservationName, "holds what the provider reports in "+s.Doc+".")
 	for _, source := range s.Fields {
-		if fresh && source.IsObserved() {
+		if fresh && b.observes(source) {
 			f := *source
 			f.Required, f.Default, f.Managed, f.Type = false, nil, nil, unconstrained(f.Type)
-			if held := f.Type.Leaf().Struct; held != nil {
+			if held := f.Type.Leaf().Struct; held != nil && f.Settable && len(held.Fields) > 0 && !slices.ContainsFunc(held.Fields, b.observes) {
+				// Only upjet has such an object in status, and gives it the type that it has in spec.
+				f.Type = f.Type.WithStruct(b.parameters(held))
+			} else if held != nil {
 				f.Type = f.Type.WithStruct(b.observation(held))
 			}
 			out.Fields = append(out.Fields, &f)

@@ -12,7 +12,7 @@ import (
 )
 
 // companions returns the fields that stand beside one with a reference hint.
-func companions(f *model.Field) (all []*model.Field) {
+func (b *builder) companions(f *model.Field) (all []*model.Field) {
 	if !f.IsReferenced() {
 		return nil
 	}
@@ -22,19 +22,19 @@ func companions(f *model.Field) (all []*model.Field) {
 		if strings.HasPrefix(target.Resource, string(model.DataMode)) {
 			value = "id"
 		}
-		targets = append(targets, fmt.Sprintf("of %s, whose %s", target.Resource, cmp.Or(target.Attribute, value)))
+		targets = append(targets, fmt.Sprintf("of %s, whose %s", target.Resource, cmp.Or(target.Attribute, diag.When(target.Extractor != "", "value"), value)))
 	}
 	what := fmt.Sprintf("%s fills %s if that is not set.", strings.Join(targets, ", or "), f.JSONName)
-	t, objects := namespacedReference, " an object "
+	t, objects := b.reference, " an object "
 	if f.Type.Elem != nil {
 		t, objects = &model.Type{Form: model.List, Elem: t}, " objects "
 	}
 	descriptions := []string{"Names" + objects + what, "Selects" + objects + what,
 		"The kind to look for, as Kind or Kind.group, when " + f.JSONName + " is filled from another object. By default any that it can refer to."}
-	types := []*model.Type{t, namespacedSelector, {Form: model.String}}
-	for i, suffix := range f.CompanionSuffixes() {
-		all = append(all, member(f.JSONName+suffix, descriptions[i], types[i]))
-		all[i].GoName, all[i].Companion, all[i].CompanionOf = f.Managed.CompanionGoNames[i], true, f.Name
+	types := []*model.Type{t, b.selector, {Form: model.String}}
+	for i, name := range f.CompanionNames() {
+		all = append(all, member(name, descriptions[i], types[i]))
+		all[i].GoName, all[i].Companion, all[i].CompanionOf, all[i].CompanionRole = f.Managed.CompanionGoNames[i], true, f.Name, i
 	}
 	return all
 }
@@ -51,6 +51,7 @@ func ResolveReferences(packages []*model.Package, diags *diag.List) {
 		for _, f := range s.Fields {
 			if f.IsReferenced() {
 				r := model.ResolvedReference{Path: append(slices.Clip(path), f.JSONName), Many: f.Type.Elem != nil}
+				r.Ref, r.Selector = f.Managed.GivenCompanions[0], f.Managed.GivenCompanions[1]
 				for _, hint := range f.Managed.References {
 					r.Targets = append(r.Targets, follow(hint, byScope[k.Scope], diags))
 				}
@@ -82,11 +83,13 @@ func follow(hint model.Reference, byResource map[string]*model.KindVersion, diag
 		return r
 	}
 	r = model.ReferenceTarget{Group: target.Group, Version: target.Version, Name: target.Name, Namespaced: target.IsNamespaced()}
-	if target.Terraform.IsData() {
+	if r.Extractor = hint.Extractor; r.Extractor != "" {
+		return r
+	} else if target.Terraform.IsData() {
 		// It has no external name.
 		hint.Attribute = cmp.Or(hint.Attribute, target.Managed.NameAttribute)
 	}
-	if !target.Resource.NamesOnly && hint.Attribute == "" && target.Managed.NameAttribute == "" {
+	if !target.Resource.NamesOnly && hint.Attribute == "" && target.Managed.NameAttribute == "" && !target.Managed.NameInGo {
 		diags.Errorf(&hint.Range, "Nothing to refer to", "%s has no external name. Write attribute in the reference.", hint.Resource)
 	}
 	if target.Resource.NamesOnly || hint.Attribute == "" {

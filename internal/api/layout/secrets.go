@@ -19,6 +19,12 @@ func (b *builder) secretRefs(t *model.Type) *model.Type {
 	}
 }
 
+// secretRef tells apart the types of references to Secrets.
+type secretRef struct {
+	name      string
+	leastName int64
+}
+
 // ref returns the package's type for a reference to one key of a Secret, or to all of its keys.
 func (b *builder) ref(keyed bool) *model.Struct {
 	namespaced := b.current.IsNamespaced()
@@ -33,12 +39,13 @@ func (b *builder) ref(keyed bool) *model.Struct {
 	default:
 		s.Name, s.Doc = naming.ClusterSecretRef, "names a Secret whose keys and values are a map."
 	}
-	if done := b.refs[s.Name]; done != nil {
+	key := secretRef{s.Name, b.leastName}
+	if done := b.refs[key]; done != nil {
 		return done
 	}
-	b.refs[s.Name] = s
+	b.refs[key], b.shared[s.Name] = s, s
 	add := func(json, description string) {
-		f := member(json, description, &model.Type{Form: model.String, Limits: model.Limits{MinLength: 1}})
+		f := member(json, description, &model.Type{Form: model.String, Limits: model.Limits{MinLength: b.leastName}})
 		f.Required, f.Settable, f.ByValue = true, true, true
 		s.Fields = append(s.Fields, f)
 	}

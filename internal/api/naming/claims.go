@@ -32,6 +32,7 @@ type scope uint8
 const (
 	serverKinds scope = iota
 	serverResources
+	awkwardKinds
 	fakeResources
 	apiTypes
 	apiConstants
@@ -75,7 +76,7 @@ func newClaims(folder string, packages map[string]string) claims {
 		c.take(nil, claimsIn(clientMethods, v, "RESTClient", "Fake", "List", "ResourceIndexer"))
 		c.take(nil, claimsIn(informers, v, "TypedInformer"))
 	}
-	c.take(nil, claimsIn(serverKinds, "", slices.Concat(schemeKinds, unusableKinds)...))
+	c.take(nil, append(claimsIn(serverKinds, "", schemeKinds...), claimsIn(awkwardKinds, "", unusableKinds...)...))
 	return c
 }
 
@@ -115,18 +116,22 @@ func goPluralClaims(kind *kindNames) []claim {
 }
 
 // kindClaims returns every name that a kind which kindgen defines takes, in an API server and in Go.
-func kindClaims(kind *kindNames) []claim {
-	k, v := kind.Name, kind.Resource.Version
+func kindClaims(kind *kindNames) []claim { return append(serverClaims(kind), ownGoClaims(kind)...) }
+
+func serverClaims(kind *kindNames) []claim {
+	return append(claimsIn(serverKinds, "", kind.Name, kind.ListKind), claimsIn(serverResources, "", strings.ToLower(kind.Name), kind.Plural)...)
+}
+
+// ownGoClaims returns the names that a kind which kindgen defines takes in Go. With a go_name, it may have a kind that does not
+// suit every client.
+func ownGoClaims(kind *kindNames) []claim {
+	k, v := kind.GoName, kind.Resource.Version
 	guess, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind{Kind: k})
-	return slices.Concat(
-		claimsIn(serverKinds, "", k, kind.ListKind),
-		claimsIn(serverResources, "", strings.ToLower(k), kind.Plural),
-		inEachVersion(kind, slices.Concat(
-			claimsIn(fakeResources, v, guess.Resource, strings.ToLower(k)),
-			goClaims(kind),
-			typeClaims(v, k+"Spec", k+"Status", k+"Parameters", k+"Observation"),
-		)),
-	)
+	return append(claimsIn(awkwardKinds, "", k), inEachVersion(kind, slices.Concat(
+		claimsIn(fakeResources, v, guess.Resource, strings.ToLower(k)),
+		goClaims(kind),
+		typeClaims(v, k+"Spec", k+"Status", k+"Parameters", k+"Observation"),
+	))...)
 }
 
 // inEachVersion returns claims in a kind's current version, with the same in its older ones.

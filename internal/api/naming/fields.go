@@ -86,7 +86,7 @@ func (n *namer) fields(k *kindNames, s *model.Struct, path []string, recorded lo
 	for _, f := range order {
 		n.renameField(k, f, path, taken)
 	}
-	nameCompanions(added, taken, path == nil)
+	n.nameCompanions(added, taken, path == nil)
 }
 
 // tryJSON gives a field that has no JSON name this one, if it is free.

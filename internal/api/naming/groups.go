@@ -148,12 +148,17 @@ func (n *namer) folders(groups []string, twins map[string]twin, blocks []*settin
 	for _, group := range groups {
 		folder, first := folders[group], usual(group)
 		n.next.Packages[group] = lock.Name{Name: folder, Default: first}
-		if folder != first && folder != first+"namespaced" && folder != first+"cluster" {
+		if !isUsualFolder(folder, first) {
 			n.Warnf(nil, "Package renamed", "The group %s is in the folder %s, not %s. %s To choose, write:\n\n  group %[1]q { package = %[2]q }",
 				group, folder, first, cmp.Or(FolderProblem(first), "That name is, or was, another group's too."))
 		}
 	}
 	return folders
+}
+
+// isUsualFolder reports whether a folder has the name that a group asks for first, alone or with a scope.
+func isUsualFolder(folder, first string) bool {
+	return folder == first || folder == first+"namespaced" || folder == first+"cluster"
 }
 
 func (n *namer) givenFolders(groups []string, blocks []*settings.Group, complete bool) map[string]*model.Given[string] {

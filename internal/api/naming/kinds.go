@@ -113,9 +113,15 @@ func (n *namer) spell(c *candidate) {
 
 // setKind gives a Terraform resource's kind its name, and the names that follow from that.
 func setKind(k *kindNames, name string) {
-	k.Name, k.GoName, k.ListKind = name, name, name+"List"
-	k.Plural = k.Resource.GivenPlural.Or(pluralOf(name))
-	k.GoPlural = goPlural(name, k.Plural)
+	k.Name, k.GoName, k.ListKind = name, k.Resource.GivenGoName.Or(name), name+"List"
+	k.setPlural(k.Resource.GivenPlural.Or(pluralOf(name)))
+}
+
+// setPlural gives a Terraform resource's kind its plural, in a server and in Go.
+func (k *kindNames) setPlural(plural string) {
+	if k.Plural, k.GoPlural = plural, goPlural(k.Name, plural); k.GoName != k.Name {
+		k.GoPlural = goPlural(k.GoName, pluralOf(k.GoName))
+	}
 }
 
 // kinds names the new kinds of Terraform resources. Overrides come first, then every usual name, the shorter before the longer,
@@ -125,7 +131,7 @@ func (n *namer) kinds(group string, all []*candidate, names claims) {
 	candidates := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.kept })
 	order := func(c *candidate) int {
 		switch r := c.Resource; {
-		case r.GivenKind != nil:
+		case r.GivenKind != nil, r.GivenGoName != nil:
 			return 0
 		case r.GivenPlural != nil:
 			return 1
@@ -207,8 +213,14 @@ func (n *namer) refuseOverride(c *candidate, names claims) bool {
 			return true
 		}
 	}
+	if given := r.GivenGoName; given != nil {
+		if spelled, owner, found := names.conflict(ownGoClaims(c.kindNames)); found {
+			n.Errorf(&given.Range, "Kind clash", "%q cannot have this Go name: it needs the name %s, which %s. Write another.", r.Name, spelled, ownerText(owner))
+			return true
+		}
+	}
 	if r.GivenKind != nil {
-		n.Errorf(&r.GivenKind.Range, "Kind clash", "%q cannot have this kind: %s. Write another kind, plural or group.", r.Name, clash(c, names))
+		n.Errorf(&r.GivenKind.Range, "Kind clash", "%q cannot have this kind: %s. Write another kind, plural or group, or a go_name.", r.Name, clash(c, names))
 	}
 	return r.GivenKind != nil
 }

@@ -69,7 +69,7 @@ func (n *namer) keepKinds(candidates []*candidate, names claims) {
 		case plural.Name == "" || plural.Default != (&candidate{kindNames: &k}).pluralSource():
 			newPlural = append(newPlural, c)
 		case !c.published:
-			k.Plural, k.GoPlural = plural.Name, goPlural(k.Name, plural.Name)
+			k.setPlural(plural.Name)
 			keep(c, k)
 		default:
 			k.GoPlural = exported(alphanumeric(plural.Name))
@@ -153,11 +153,11 @@ const givenMark = "type_name"
 func (n *namer) record(candidates []*candidate, types []*goType) {
 	for _, c := range candidates {
 		r := &lock.Resource{
-			Kind: lock.Name{Name: c.GoName, Default: c.usual}, Plural: lock.Name{Name: c.Plural, Default: c.pluralSource()},
+			Kind: lock.Name{Name: c.Name, Default: c.usual}, Plural: lock.Name{Name: c.Plural, Default: c.pluralSource()},
 			Members: n.of(c.Resource).recordMembers(c, c.Resource.Body), Types: map[string]*lock.Type{},
 		}
 		if c.published {
-			r.Plural.Name = c.GoPlural
+			r.Kind.Name, r.Plural.Name = c.GoName, c.GoPlural
 		}
 		n.next.Resources[c.key] = r
 	}

@@ -1,8 +1,11 @@
 package naming
 
 import (
+	"cmp"
+
 	"github.com/kindgen/kindgen/internal/api/lock"
 	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/words"
 )
 
 // companion is one of the fields that a reference hint adds beside a field.
@@ -10,6 +13,8 @@ type companion struct {
 	model.Field
 	of     *model.Field
 	suffix string
+	// given is the JSON name that a hint gives it, if one does.
+	given string
 	// goName is where its Go name is kept.
 	goName *string
 }
@@ -21,20 +26,34 @@ var companionKeys = [...]string{" reference", " selector", " reference kind"}
 func companions(s *model.Struct) (all []*companion) {
 	for _, f := range s.Fields {
 		for i, suffix := range f.CompanionSuffixes() {
-			all = append(all, &companion{model.Field{Name: f.Name + companionKeys[i]}, f, suffix, &f.Managed.CompanionGoNames[i]})
+			all = append(all, &companion{model.Field{Name: f.Name + companionKeys[i]}, f, suffix, f.Managed.GivenCompanions[i], &f.Managed.CompanionGoNames[i]})
 		}
 	}
 	return all
 }
 
+// companionNames returns the names of a companion, given those of its field.
+func (n *namer) companionNames(c *companion, json, golang string) (string, string) {
+	if c.given != "" {
+		return c.given, exported(n.pascal(words.Split(c.given)))
+	}
+	return json + c.suffix, golang + c.suffix
+}
+
+// wantedCompanionNames returns the names that a companion has when nothing clashes.
+func (n *namer) wantedCompanionNames(c *companion) (json, golang string) {
+	json, golang = n.wantedNames(c.of)
+	return n.companionNames(c, json, golang)
+}
+
 // keepCompanions gives those in the lock their names, so that a new field of the same name yields.
 func (n *namer) keepCompanions(all []*companion, recorded lock.Members, taken siblings) {
 	for _, c := range all {
-		json, golang := n.wantedNames(c.of)
-		if old := recorded.JSONNames[c.Name]; old.Default == json+c.suffix {
+		json, golang := n.wantedCompanionNames(c)
+		if old := recorded.JSONNames[c.Name]; old.Default == json {
 			taken.tryJSON(&c.Field, old.Name)
 		}
-		if old := recorded.GoNames[c.Name]; old.Default == golang+c.suffix {
+		if old := recorded.GoNames[c.Name]; old.Default == golang {
 			taken.tryGo(&c.Field, old.Name)
 		}
 	}
@@ -42,17 +61,20 @@ func (n *namer) keepCompanions(all []*companion, recorded lock.Members, taken si
 
 // nameCompanions names the others, once every field has its names. A provider finds a companion by its JSON name, so a
 // field whose companion cannot have that name loses its reference.
-func nameCompanions(all []*companion, taken siblings, atTop bool) {
+func (n *namer) nameCompanions(all []*companion, taken siblings, atTop bool) {
+	wanted := map[string]bool{}
 	for _, c := range all {
-		if rival := taken.json[c.of.JSONName+c.suffix]; rival != nil && rival != &c.Field && c.of.IsReferenced() {
+		json, _ := n.companionNames(c, c.of.JSONName, "")
+		if rival := taken.json[json]; (rival != nil && rival != &c.Field || wanted[json]) && c.of.IsReferenced() {
 			dropReference(c.of, atTop)
 		}
+		wanted[json] = true
 	}
 	for _, c := range all {
 		if c.of.IsReferenced() {
-			taken.tryJSON(&c.Field, c.of.JSONName+c.suffix)
-			for name := c.of.GoName + c.suffix; c.GoName == ""; name += "X" {
-				taken.tryGo(&c.Field, name)
+			json, golang := n.companionNames(c, c.of.JSONName, c.of.GoName)
+			for taken.tryJSON(&c.Field, json); c.GoName == ""; golang += "X" {
+				taken.tryGo(&c.Field, golang)
 			}
 			*c.goName = c.GoName
 		}
@@ -68,8 +90,8 @@ func dropReference(f *model.Field, atTop bool) {
 
 func (n *namer) recordCompanions(s *model.Struct, m lock.Members) {
 	for _, c := range companions(s) {
-		json, golang := n.wantedNames(c.of)
-		m.JSONNames[c.Name] = lock.Name{Name: c.of.JSONName + c.suffix, Default: json + c.suffix}
-		m.GoNames[c.Name] = lock.Name{Name: *c.goName, Default: golang + c.suffix}
+		json, golang := n.wantedCompanionNames(c)
+		m.JSONNames[c.Name] = lock.Name{Name: cmp.Or(c.given, c.of.JSONName+c.suffix), Default: json}
+		m.GoNames[c.Name] = lock.Name{Name: *c.goName, Default: golang}
 	}
 }

@@ -28,7 +28,7 @@ func (c *candidate) nameBody() {
 	case c.Resource.Terraform.IsSettings():
 		body.Name, body.Doc = c.Name+"Settings", c.Resource.Name
 	default:
-		body.Name, body.ObservationName, body.Doc = c.Name+"Parameters", c.Name+observationSuffix, c.Resource.Name
+		body.Name, body.ObservationName, body.Doc = c.GoName+"Parameters", c.GoName+observationSuffix, c.Resource.Name
 	}
 }
 

@@ -58,7 +58,7 @@ func (t *goType) nameVariants() {
 			switch {
 			case !f.IsReferenced():
 			case first.IsReferenced():
-				f.Managed.CompanionGoNames = first.Managed.CompanionGoNames
+				f.Managed.GivenCompanions, f.Managed.CompanionGoNames = first.Managed.GivenCompanions, first.Managed.CompanionGoNames
 			default:
 				dropReference(f, false)
 			}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kindgen/kindgen/internal/model"
@@ -131,9 +132,7 @@ func isNewlyRenamed(s *model.Struct, f *model.Field, earlier map[string]*track) 
 func nameOf(s *model.Struct, f *model.Field, former bool) string {
 	role := ""
 	if f.Companion {
-		owner := s.Field(f.CompanionOf)
-		// One reference and a list of them are the same.
-		f, role = owner, "\x00"+strings.TrimSuffix(strings.TrimPrefix(f.JSONName, owner.JSONName), "s")
+		f, role = s.Field(f.CompanionOf), "\x00"+strconv.Itoa(f.CompanionRole)
 	}
 	if former {
 		return f.RenamedFrom.Or(f.Name) + role

@@ -151,12 +151,12 @@ func (b *Base) selecting(resource string) []*settings.Provider {
 	})
 }
 
-// version returns the version that a resource had. It is empty if several blocks selected it, and made different kinds of it.
-func (b *Base) version(resource string) string {
+// version returns the version that a resource had in a scope. It is empty if several blocks selected it, and made different kinds of it.
+func (b *Base) version(resource string, scope model.Scope) string {
 	blocks := b.selecting(resource)
-	version, _ := hints.Versions(resource, blocks[0], b.Resources)
+	version, _ := hints.Versions(resource, scope, blocks[0], b.Resources)
 	for _, p := range blocks[1:] {
-		if other, _ := hints.Versions(resource, p, b.Resources); other != version || p.Schema.Name != blocks[0].Schema.Name {
+		if other, _ := hints.Versions(resource, scope, p, b.Resources); other != version || p.Schema.Name != blocks[0].Schema.Name {
 			return ""
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/settings"
 )
 
@@ -27,7 +28,7 @@ func edited(s *settings.Settings, promotions []Promotion) []byte {
 	var splices []splice
 	var added strings.Builder
 	for _, p := range promotions {
-		if block := ownBlock(blocks, p.Resource); block != nil {
+		if block := ownBlock(blocks, p.Resource, p.Scope); block != nil {
 			splices = append(splices, p.splices(block, text)...)
 			continue
 		}
@@ -35,7 +36,8 @@ func edited(s *settings.Settings, promotions []Promotion) []byte {
 		if (settings.Glob{Text: label}).IsGlob() {
 			label = globSyntax.ReplaceAllString(label, `\$0`)
 		}
-		fmt.Fprintf(&added, "\nresource %s {\n  api_version    = %q\n  older_versions = %s\n}\n", diag.Quote(label), p.To, list(p.older))
+		scope := diag.When(p.Scope != "", fmt.Sprintf("  in_scope       = %q\n", p.Scope))
+		fmt.Fprintf(&added, "\nresource %s {\n%s  api_version    = %q\n  older_versions = %s\n}\n", diag.Quote(label), scope, p.To, list(p.older))
 	}
 	// From the end, so that the places of the others stay. Of two at one place, the first ends up first.
 	slices.SortStableFunc(splices, func(a, b splice) int { return a.start - b.start })
@@ -50,13 +52,18 @@ func edited(s *settings.Settings, promotions []Promotion) []byte {
 
 func list(versions []string) string { return `["` + strings.Join(versions, `", "`) + `"]` }
 
-// ownBlock returns the last block for just this resource that has room for more lines, and that no later one would overrule.
-func ownBlock(blocks hclsyntax.Blocks, resource string) *hclsyntax.Block {
+// ownBlock returns the last block for just this resource and scope that has room for more lines, and that no later one would overrule.
+func ownBlock(blocks hclsyntax.Blocks, resource string, scope model.Scope) *hclsyntax.Block {
 	for _, block := range slices.Backward(blocks) {
-		if !isFor(block, resource) {
+		var own model.Scope
+		if attribute := block.Body.Attributes["in_scope"]; attribute != nil {
+			value, _ := attribute.Expr.Value(nil) // the config has no errors
+			own = model.Scope(value.AsString())
+		}
+		if !isFor(block, resource) || own != scope && own != "" && scope != "" {
 			continue
 		}
-		if block.Labels[0] == resource && startsOnItsOwnLine(block) {
+		if block.Labels[0] == resource && own == scope && startsOnItsOwnLine(block) {
 			return block
 		} else if block.Body.Attributes["api_version"] != nil || block.Body.Attributes["older_versions"] != nil {
 			return nil

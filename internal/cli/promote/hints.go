@@ -41,7 +41,8 @@ func savedHints(s *settings.Settings, resource, version string) []byte {
 		for _, key := range configfile.KindKeys {
 			body.RemoveAttribute(key)
 		}
-		if len(body.Attributes())+len(body.Blocks()) > 0 {
+		others := body.Attributes()
+		if delete(others, "in_scope"); len(others)+len(body.Blocks()) > 0 {
 			fmt.Fprintf(&out, "\n%s", file.Bytes())
 		}
 	}

@@ -24,6 +24,8 @@ import (
 // Promotion is one resource's step from the version that it had at the base to a later one.
 type Promotion struct {
 	Resource, From, To string
+	// Scope is set if the resource's other scope has other versions.
+	Scope model.Scope
 	// older is all the older versions that it then has, and listed says that gen.hcl has From among them already.
 	older  []string
 	listed bool
@@ -86,9 +88,7 @@ func NewPlan(ctx context.Context, r Request) (*Plan, hcl.Diagnostics) {
 	}
 	plan := &Plan{}
 	for _, resource := range resources {
-		if promotion := p.promotion(ctx, resource, before); promotion != nil {
-			plan.Promotions = append(plan.Promotions, *promotion)
-		}
+		plan.Promotions = append(plan.Promotions, p.promotions(ctx, resource, before)...)
 	}
 	if p.All.HasErrors() {
 		return nil, p.All
@@ -132,22 +132,46 @@ func (p *planner) byResource(changes []apidiff.Change) map[string][]apidiff.Chan
 	return all
 }
 
-// promotion returns the step for a resource, or nil if it needs none or can have none.
-func (p *planner) promotion(ctx context.Context, resource string, now Comparison) *Promotion {
+// promotions returns the step for a resource, or one for each scope if their versions differ.
+func (p *planner) promotions(ctx context.Context, resource string, now Comparison) (all []Promotion) {
 	kinds := slices.DeleteFunc(model.Kinds(now.Packages), func(k *model.KindVersion) bool { return k.Resource.Name != resource || k.Superseded })
 	if p.reasons[resource] = p.obstacle(resource, kinds, now); p.reasons[resource] != "" || p.All.HasErrors() {
 		return nil
 	}
 	block := p.Now.Providers[slices.IndexFunc(p.Now.Providers, func(block *settings.Provider) bool { return block.Name.Range == kinds[0].Resource.Block })]
-	current, older := hints.Versions(resource, block, p.Now.Resources)
-	step := &Promotion{Resource: resource, From: p.Base.version(resource), To: p.To, older: older}
+	versionsIn := func(scope model.Scope) []string {
+		current, older := hints.Versions(resource, scope, block, p.Now.Resources)
+		return append(older, current, p.Base.version(resource, scope))
+	}
+	alike := slices.Equal(versionsIn(model.Cluster), versionsIn(model.Namespaced))
+	for _, scope := range []model.Scope{model.Cluster, model.Namespaced} {
+		if !alike && !slices.ContainsFunc(kinds, func(k *model.KindVersion) bool { return k.Scope == scope }) {
+			continue
+		}
+		switch step := p.promotion(ctx, resource, scope, block); {
+		case step != nil && alike:
+			step.Scope = ""
+			return []Promotion{*step}
+		case step != nil:
+			all = append(all, *step)
+		case alike:
+			return nil
+		}
+	}
+	return all
+}
+
+// promotion returns the step for a resource in a scope, or nil if it needs none or can have none.
+func (p *planner) promotion(ctx context.Context, resource string, scope model.Scope, block *settings.Provider) *Promotion {
+	current, older := hints.Versions(resource, scope, block, p.Now.Resources)
+	step := &Promotion{Resource: resource, Scope: scope, From: p.Base.version(resource, scope), To: p.To, older: older}
 	if step.To == "" && model.CompareVersions(current, step.From) > 0 {
 		step.To = current
 	} else if step.To == "" {
 		step.To = model.NextVersion(step.From)
 	}
 	step.listed = slices.Contains(older, step.From)
-	switch isSaved := step.listed && p.Now.Saved[settings.SavedName(resource, step.From)] != nil; {
+	switch isSaved := step.listed && p.Now.Saved[p.Now.FindSaved(resource, step.From, scope)] != nil; {
 	case step.To == "":
 		p.Errorf(nil, "No next version", "%q had the version %s, after which none follows by rule. Name one with --to.", resource, step.From)
 	case model.CompareVersions(step.To, step.From) <= 0:
@@ -187,7 +211,7 @@ func (p *planner) obstacle(resource string, kinds []*model.KindVersion, now Comp
 		return "gen.hcl no longer selects it"
 	case len(kinds) == 0:
 		return "the provider has dropped it, so there is nothing to convert its objects to"
-	case p.Base.version(resource) == "":
+	case p.Base.version(resource, kinds[0].Scope) == "":
 		return "several provider blocks made different kinds of it, and no resource block can tell those apart"
 	}
 	return ""
@@ -227,7 +251,7 @@ func (plan *Plan) apply(now *settings.Settings) *settings.Settings {
 	plan.Config, plan.Files = edited(now, plan.Promotions), map[string][]byte{}
 	for _, one := range plan.Promotions {
 		for extension, content := range one.files {
-			plan.Files[filepath.Join(settings.VersionsFolder(config), settings.SavedName(one.Resource, one.From)+extension)] = content
+			plan.Files[filepath.Join(settings.VersionsFolder(config), settings.ScopedName(one.Resource, one.From, one.Scope)+extension)] = content
 		}
 	}
 	unwritten := configfile.Unwritten{config: plan.Config}

@@ -21,7 +21,7 @@ const helperDir = "/internal/terraform"
 // literal returns the kind's terraform.Kind as Go.
 func literal(k *model.KindVersion) string {
 	t := k.Terraform
-	value := &terraform.Kind{Type: t.Name, Data: t.IsData(), Provider: t.Provider.Name, Source: t.Provider.Source, Tables: Tables(k)}
+	value := &terraform.Kind{Type: t.Name, Data: t.IsData(), FromUpjet: k.Managed != nil && k.Managed.FromUpjet, Provider: t.Provider.Name, Source: t.Provider.Source, Tables: Tables(k)}
 	return string(appendLiteral([]byte("terraform.Kind"), reflect.ValueOf(value).Elem(), ""))
 }
 

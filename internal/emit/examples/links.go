@@ -51,16 +51,16 @@ func (c *valueConverter) references(f *model.Field, v *model.ExampleValue) objec
 			refs, kinds = append(refs, ref), append(kinds, target.kind.Name+"."+target.kind.Group)
 		}
 	}
-	suffixes := f.CompanionSuffixes()
-	out := object{f.JSONName + suffixes[0]: refs}
+	names := f.CompanionNames()
+	out := object{names[0]: refs}
 	switch {
 	case refs == nil:
 		return nil
 	case f.Type.Elem == nil:
-		out[f.JSONName+suffixes[0]] = refs[0]
+		out[names[0]] = refs[0]
 	}
-	if kinds = slices.Compact(kinds); len(suffixes) > 2 && len(kinds) == 1 {
-		out[f.JSONName+suffixes[2]] = kinds[0]
+	if kinds = slices.Compact(kinds); len(names) > 2 && len(kinds) == 1 {
+		out[names[2]] = kinds[0]
 	}
 	return out
 }
@@ -77,7 +77,7 @@ func (c *valueConverter) target(f *model.Field, link *model.Link) *manifest {
 			if k := c.kinds[r.Resource]; k != nil && attribute == "" {
 				attribute = k.Managed.NameAttribute
 			}
-			if r.Resource == resource && attribute == strings.Join(link.Path, ".") {
+			if r.Resource == resource && r.Extractor == "" && attribute == strings.Join(link.Path, ".") {
 				return c.depend(model.Address{Type: resource, Label: link.Label}, true)
 			}
 		}

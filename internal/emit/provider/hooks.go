@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kindgen/kindgen/internal/gofile"
+	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/settings"
 )
 
@@ -60,4 +62,22 @@ func declares(declaration ast.Decl, name string) bool {
 	return ok && group.Tok == token.VAR && slices.ContainsFunc(group.Specs, func(spec ast.Spec) bool {
 		return slices.ContainsFunc(spec.(*ast.ValueSpec).Names, func(id *ast.Ident) bool { return id.Name == name })
 	})
+}
+
+// UpjetPlaces says where a provider that ran on upjet has the code that its hook is to take over. Each is a file and a line.
+type UpjetPlaces struct {
+	Setup string
+	// Extractors is by their names.
+	Extractors map[string]string
+}
+
+// UpjetHook returns the configure.go of such a provider, and a file that stands for the runtime until the first run, since go mod
+// tidy must find every package.
+func UpjetHook(command, runtime, header string, places UpjetPlaces) ([]model.File, error) {
+	hook, err := gofile.Render(command+"/configure.go", "", "configure.upjet", struct {
+		UpjetPlaces
+		Runtime string
+	}{places, runtime})
+	standIn := model.File{Path: command + "/internal/provider/zz_generated.options.go", Content: []byte(header + "// The first go generate replaces this file.\n\npackage provider\n")}
+	return []model.File{hook, standIn}, err
 }

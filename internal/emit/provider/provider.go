@@ -58,13 +58,21 @@ func CommandJobs(packages []*model.Package, s *settings.Settings, converts bool,
 		return nil
 	}
 	configs := slices.DeleteFunc(model.Kinds(packages), func(k *model.KindVersion) bool { return !k.Terraform.IsSettings() || k.IsNamespaced() })
+	published := map[string][]*model.KindVersion{}
+	for _, k := range model.Kinds(packages) {
+		if k.ConfigOf != "" {
+			published[k.Group] = append(published[k.Group], k)
+		}
+	}
 	data := struct {
 		identity
 		APIs, Runtime  string
 		Kinds, Configs []*model.KindVersion
-		Hooks          Hooks
-		Converts       bool
-	}{identityOf(s), s.Module.Import(s.Output.APIs), runtimeImport(s), kinds, configs, FindHooks(s), converts}
+		// Published holds, by group, the kinds for provider configs whose CRDs are not kindgen's own.
+		Published map[string][]*model.KindVersion
+		Hooks     Hooks
+		Converts  bool
+	}{identityOf(s), s.Module.Import(s.Output.APIs), runtimeImport(s), kinds, configs, published, FindHooks(s), converts}
 	add := func(file, header, template string) {
 		all = append(all, func() (model.File, error) { return gofile.Execute(file, header, template, data) })
 	}

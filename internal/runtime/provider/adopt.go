@@ -105,7 +105,7 @@ func (e *external) readByName(ctx context.Context, name string, arguments map[st
 	switch {
 	case e.stateID != nil:
 		arguments["id"], err = e.stateID(ctx, name, arguments, e.settings.values)
-	case e.HasID && e.NameAttribute != "id" && e.ExternalName.ImportID != nil:
+	case e.HasID && (e.NameAttribute != "id" || e.nameIsInID()) && e.ExternalName.ImportID != nil:
 		arguments["id"], err = e.ExternalName.ImportID(ctx, name, arguments, e.settings.values)
 	case e.HasID && e.NameAttribute != "id":
 		arguments["id"] = name

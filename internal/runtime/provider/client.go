@@ -118,7 +118,10 @@ func (c objectClient) Patch(ctx context.Context, o client.Object, patch client.P
 	}
 	data := map[string][]byte{}
 	maps.Copy(data, secret.Data)
-	maps.DeleteFunc(data, func(key string, _ []byte) bool { return strings.HasPrefix(key, detailPrefix) })
+	// The Go code of a provider that ran on upjet may have written such keys too.
+	if r, ok := ctx.Value(runKey{}).(*run); !ok || !r.FromUpjet {
+		maps.DeleteFunc(data, func(key string, _ []byte) bool { return strings.HasPrefix(key, detailPrefix) })
+	}
 	if maps.Copy(data, wanted.Data); maps.EqualFunc(data, secret.Data, func(a, b []byte) bool { return string(a) == string(b) }) {
 		return nil
 	}

@@ -15,7 +15,6 @@ import (
 	kmeta "k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrlcontroller "sigs.k8s.io/controller-runtime/pkg/controller"
@@ -39,7 +38,7 @@ const (
 // have any, and says whether the plugin takes their settings.
 type configController struct {
 	*server
-	group string
+	kinds *configKinds
 
 	mutex    sync.Mutex
 	queue    queue
@@ -56,24 +55,20 @@ type verdict struct {
 }
 
 func (c *configController) gated() gated {
-	var kinds []schema.GroupVersionKind
-	for _, kind := range []string{namespacedConfig, clusterConfig, namespacedUsage, clusterUsage} {
-		kinds = append(kinds, configKind(c.group, kind))
-	}
-	return gated{kinds, func(context.Context) error { return c.register(kinds[:2], kinds[2:]) }}
+	return gated{append(c.kinds.configs(), c.kinds.usages()...), func(context.Context) error { return c.register() }}
 }
 
-func (c *configController) register(configKinds, usageKinds []schema.GroupVersionKind) error {
+func (c *configController) register() error {
 	options := ctrlcontroller.Options{MaxConcurrentReconciles: c.maxRate}
-	configs := ctrl.NewControllerManagedBy(c.manager).Named("providerconfig/" + c.group).WithOptions(options).
+	configs := ctrl.NewControllerManagedBy(c.manager).Named("providerconfig/" + c.kinds.group).WithOptions(options).
 		WatchesRawSource(ctrlsource.Func(func(_ context.Context, q queue) error {
 			c.mutex.Lock()
 			defer c.mutex.Unlock()
 			c.queue = q
 			return nil
 		}))
-	usages := ctrl.NewControllerManagedBy(c.manager).Named("providerconfigusage/" + c.group).WithOptions(options)
-	for _, kind := range configKinds {
+	usages := ctrl.NewControllerManagedBy(c.manager).Named("providerconfigusage/" + c.kinds.group).WithOptions(options)
+	for _, kind := range c.kinds.configs() {
 		configs.WatchesRawSource(ctrlsource.Kind(c.configCache, resource.MustCreateObject(kind, c.kube.Scheme()).(client.Object), &handler.EnqueueRequestForObject{}, predicate.Or(
 			predicate.GenerationChangedPredicate{},
 			predicate.Funcs{UpdateFunc: func(e ctrlevent.UpdateEvent) bool {
@@ -83,11 +78,11 @@ func (c *configController) register(configKinds, usageKinds []schema.GroupVersio
 	}
 	// The pause lets one reconcile count many new usages.
 	count := func(q queue, usage client.Object) {
-		if key, err := usedConfig(usage.(*unstructured.Unstructured)); err == nil {
+		if key, err := c.kinds.usedConfig(usage.(*unstructured.Unstructured)); err == nil {
 			q.AddAfter(reconcile.Request{NamespacedName: key.ObjectKey}, 500*time.Millisecond)
 		}
 	}
-	for _, kind := range usageKinds {
+	for _, kind := range c.kinds.usages() {
 		usage := &unstructured.Unstructured{}
 		usage.SetGroupVersionKind(kind)
 		configs.WatchesRawSource(ctrlsource.Kind[client.Object](c.configCache, usage, handler.Funcs{
@@ -101,7 +96,11 @@ func (c *configController) register(configKinds, usageKinds []schema.GroupVersio
 		usages.WatchesRawSource(ctrlsource.Kind[client.Object](c.configCache, usage, &handler.EnqueueRequestForObject{},
 			predicate.NewPredicateFuncs(func(o client.Object) bool { return meta.WasDeleted(o) })))
 	}
-	return errors.Join(configs.Complete(c), usages.Complete(usageSweeper{c.server, c.group}))
+	if c.kinds.published {
+		// Their usages have no finalizer.
+		return configs.Complete(c)
+	}
+	return errors.Join(configs.Complete(c), usages.Complete(usageSweeper{c.server, c.kinds}))
 }
 
 // Reconcile implements reconcile.Reconciler.
@@ -110,7 +109,7 @@ func (c *configController) Reconcile(ctx context.Context, request reconcile.Requ
 	asked := c.newReading(c.queue, request)
 	c.mutex.Unlock()
 	defer asked.finish()
-	config, err := c.liveConfig(ctx, configKey{c.group, request.NamespacedName})
+	config, err := c.liveConfig(ctx, configKey{c.kinds, request.NamespacedName})
 	var again time.Duration
 	if err == nil {
 		again, err = c.reconcile(ctx, config, &asked)
@@ -127,12 +126,12 @@ func (c *configController) Reconcile(ctx context.Context, request reconcile.Requ
 }
 
 func (c *configController) reconcile(ctx context.Context, config providerConfig, asked *reading) (again time.Duration, err error) {
-	given, unread := asked.readSettings(ctx, c.server, config, c.settingsFor[c.group])
+	given, unread := asked.readSettings(ctx, c.server, config, c.settingsFor[c.kinds.group])
 	users, err := c.countUsers(ctx, config)
 	if err != nil {
 		return 0, err
 	}
-	if int64(users) != part(config.configObject, "Status", "Users").Int() {
+	if users != config.status().Users {
 		if err := c.patchStatus(ctx, config, "users", users); err != nil {
 			return 0, err
 		}
@@ -146,8 +145,9 @@ func (c *configController) reconcile(ctx context.Context, config providerConfig,
 		return 0, err
 	}
 	ready, again := c.check(ctx, config, given, unread)
-	if ready.Type, ready.ObservedGeneration = "Ready", config.GetGeneration(); ready.Status != "" && kmeta.SetStatusCondition(config.conditions(), ready) {
-		err = c.patchStatus(ctx, config, "conditions", *config.conditions())
+	conditions := config.status().Conditions
+	if ready.Type, ready.ObservedGeneration = "Ready", config.GetGeneration(); ready.Status != "" && kmeta.SetStatusCondition(&conditions, ready) {
+		err = c.patchStatus(ctx, config, "conditions", conditions)
 	}
 	return again, err
 }
@@ -160,7 +160,7 @@ func (c *configController) countUsers(ctx context.Context, config providerConfig
 	}
 	// A usage outlives its object if that was removed while no provider ran, and no garbage collector has seen it.
 	for ended := true; err == nil && ended && meta.WasDeleted(config) && len(usages) > 0; {
-		if ended, err = c.endUsage(ctx, c.group, usages[0]); ended {
+		if ended, err = c.endUsage(ctx, c.kinds, usages[0]); ended {
 			usages = usages[1:]
 		}
 	}
@@ -168,13 +168,13 @@ func (c *configController) countUsers(ctx context.Context, config providerConfig
 }
 
 func usagesOf(ctx context.Context, from client.Reader, config configKey) (all []client.ObjectKey, err error) {
-	kinds := []string{namespacedUsage}
-	if config.Namespace == "" {
-		kinds = append(kinds, clusterUsage)
+	kinds := config.kinds.usages()
+	if config.Namespace != "" {
+		kinds = present(config.kinds.namespacedUsage)
 	}
 	for _, kind := range kinds {
 		list := &unstructured.UnstructuredList{}
-		list.SetGroupVersionKind(configKind(config.group, kind+"List"))
+		list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
 		if err := from.List(ctx, list, client.InNamespace(config.Namespace), client.MatchingLabels(config.usageLabels()), client.UnsafeDisableDeepCopy); err != nil {
 			return nil, fmt.Errorf("listing its usages: %s", err.Error()) // a missing CRD is not a missing config
 		}
@@ -199,7 +199,7 @@ func (c *configController) check(ctx context.Context, config providerConfig, giv
 		return failed(reasonUnreadable, unread), time.Minute
 	case c.options.Settings != nil:
 		return metav1.Condition{Status: metav1.ConditionUnknown, Reason: reasonNotChecked, Message: "This provider completes the settings for each object, so see the objects' conditions"}, 0
-	case c.settingsFor[c.group] == nil:
+	case c.settingsFor[c.kinds.group] == nil:
 		return metav1.Condition{Status: metav1.ConditionUnknown, Reason: reasonNotChecked, Message: "No kind uses the plugin that these settings are for"}, 0
 	}
 	v, answered := c.ask(ctx, config, given)
@@ -218,7 +218,7 @@ func (c *configController) ask(ctx context.Context, config providerConfig, given
 	key, sum := config.key, sha256.Sum256([]byte(text(given.values)))
 	c.mutex.Lock()
 	v, known := c.verdicts[key.ObjectKey]
-	if was := kmeta.FindStatusCondition(*config.conditions(), "Ready"); !known && was != nil && was.Reason == reasonAccepted && was.ObservedGeneration == config.GetGeneration() {
+	if was := kmeta.FindStatusCondition(config.status().Conditions, "Ready"); !known && was != nil && was.Reason == reasonAccepted && was.ObservedGeneration == config.GetGeneration() {
 		// A restart does not start a plugin for every config. Its objects will tell if this no longer holds.
 		v.settings = sum
 		c.verdicts[key.ObjectKey] = v
@@ -236,7 +236,7 @@ func (c *configController) ask(ctx context.Context, config providerConfig, given
 	case <-ctx.Done():
 		return v, false
 	}
-	lease, err := c.settingsFor[c.group].acquire(ctx, key.user(), given, false)
+	lease, err := c.settingsFor[c.kinds.group].acquire(ctx, key.user(), given, false)
 	if err == nil {
 		lease.Release()
 	} else if ctx.Err() != nil || c.work.isClosed() {
@@ -250,7 +250,7 @@ func (c *configController) ask(ctx context.Context, config providerConfig, given
 }
 
 // user is what the pool of processes knows a config by.
-func (k configKey) user() string { return k.group + "/" + k.ObjectKey.String() }
+func (k configKey) user() string { return k.kinds.group + "/" + k.ObjectKey.String() }
 
 // compare has a config checked again if an object has just fared otherwise with it. Credentials can expire unchanged.
 func (c *configController) compare(key configKey, refused bool) {
@@ -263,7 +263,7 @@ func (c *configController) compare(key configKey, refused bool) {
 }
 
 func (c *configController) forget(key configKey) {
-	if source := c.settingsFor[c.group]; source != nil {
+	if source := c.settingsFor[c.kinds.group]; source != nil {
 		source.Forget(key.user())
 	}
 	c.mutex.Lock()

@@ -74,7 +74,10 @@ const forever = 100 * 365 * 24 * time.Hour
 func (c *controller) register() error {
 	name, kube := managed.ControllerName(c.gvk().String()), objectClient{c.kube}
 	initializers := []managed.Initializer{managed.InitializerFn(func(ctx context.Context, o resource.Managed) error {
-		return runOf(ctx).checkCreate(ctx, o.(object))
+		if err := runOf(ctx).checkCreate(ctx, o.(object)); err != nil {
+			return err
+		}
+		return runOf(ctx).restoreUpjetFields(ctx, o.(object))
 	})}
 	for _, newInitializer := range c.initializers {
 		initializers = append(initializers, newInitializer(kube))
@@ -216,7 +219,7 @@ func (c *controller) reconcile(ctx context.Context, request reconcile.Request, m
 		c.work.freeSlot()
 	}
 	if r.gone && m.uid != "" {
-		_, err = c.endUsage(ctx, c.ConfigGroup, client.ObjectKey{Namespace: request.Namespace, Name: string(m.uid)})
+		_, err = c.endUsage(ctx, c.configs[c.ConfigGroup].kinds, client.ObjectKey{Namespace: request.Namespace, Name: string(m.uid)})
 	}
 	if err != nil {
 		c.log.Info("Cannot reconcile", "kind", c.Name, "request", request, "error", err.Error())

@@ -8,8 +8,6 @@ import (
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
-	kmeta "k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kindgen/kindgen/internal/runtime/provider/internal/plan"
 	"github.com/kindgen/kindgen/internal/runtime/provider/internal/plugin"
@@ -37,9 +35,7 @@ func (e *external) reportDrift(ctx context.Context) error {
 	return nil
 }
 
-func dropDrift(o object) {
-	kmeta.RemoveStatusCondition(part(o, "Status", "Conditions").Addr().Interface().(*[]metav1.Condition), string(xpv2.TypeUpToDate))
-}
+func dropDrift(o object) { dropCondition(o, xpv2.TypeUpToDate) }
 
 // drifted returns the fields in which the resource is not as spec states.
 func (e *external) drifted(ctx context.Context) (fields []string, err error) {

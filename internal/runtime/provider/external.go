@@ -57,7 +57,7 @@ func connect(ctx context.Context, mg resource.Managed) (managed.ExternalClient, 
 }
 
 func (r *run) connect(ctx context.Context, o object) (*external, error) {
-	e := &external{run: r, object: o, converter: converterOf(o), policy: managed.NewManagementPoliciesResolver(r.policies, o.GetManagementPolicies())}
+	e := &external{run: r, object: o, converter: converterOf(o), policy: policyOf(o, r.policies)}
 	if (r.destroyed || r.isData()) && meta.WasDeleted(o) {
 		// Nothing more is asked of the plugin, and its config may be gone.
 		return e, nil
@@ -187,6 +187,7 @@ func (e *external) observe(ctx context.Context) (observation managed.ExternalObs
 	switch {
 	case observation.ResourceUpToDate:
 		e.record.Applied, e.record.Tried, e.updated = e.stated, nil, false
+		e.settleUpjetConditions()
 		err = errors.Join(e.lateInitialize(ctx), mismatch)
 	case e.obstacle == nil:
 		if err = e.claimSlot(); err == nil {

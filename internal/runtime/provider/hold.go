@@ -22,15 +22,15 @@ import (
 // configFinalizer is the one that Crossplane's own providers use.
 const configFinalizer = "in-use.crossplane.io"
 
-func (k configKey) secretFinalizer() string { return k.group + "/" + asLabel("config-"+k.Name) }
+func (k configKey) secretFinalizer() string { return k.kinds.group + "/" + asLabel("config-"+k.Name) }
 
 // secretsToHold returns the names of a config's Secrets, given what was asked for to read its settings. After an error that
 // may not be all of them.
 func secretsToHold(config providerConfig, read []dependency, unread error) (names []string) {
-	if config.key.Namespace == "" {
+	if config.key.Namespace == "" || config.key.kinds.published {
 		return nil
 	} else if unread != nil {
-		names = slices.Clone(config.heldSecrets())
+		names = slices.Clone(config.status().HeldSecrets)
 	}
 	for _, on := range read {
 		names = append(names, on.key.Name)
@@ -59,12 +59,12 @@ func (s *server) release(ctx context.Context, config providerConfig) error {
 // holdSecrets gives these Secrets the config's finalizer, and no others. Status lists a Secret before it has that.
 func (s *server) holdSecrets(ctx context.Context, config providerConfig, wanted []string) error {
 	list := func(names []string) error {
-		if slices.Equal(names, config.heldSecrets()) {
+		if slices.Equal(names, config.status().HeldSecrets) {
 			return nil
 		}
 		return s.patchStatus(ctx, config, "heldSecrets", names)
 	}
-	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(wanted, config.heldSecrets()))))
+	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(wanted, config.status().HeldSecrets))))
 	if err := list(all); err != nil {
 		return err
 	}

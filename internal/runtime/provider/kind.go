@@ -1,15 +1,16 @@
 package provider
 
 import (
-	"context"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"reflect"
-	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	kmeta "k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -33,6 +34,14 @@ type Program struct {
 type ConfigGroup struct {
 	// Provider is the one whose settings are in spec.settings, by its name in required_providers.
 	Name, Provider string
+	// Published lists the configs and usages, if their CRDs are those of a provider that ran on upjet.
+	Published []ConfigKind
+}
+
+// ConfigKind is a kind in a ConfigGroup.
+type ConfigKind struct {
+	Version, Name string
+	Namespaced    bool
 }
 
 // Kind is one kind of managed resource.
@@ -44,7 +53,11 @@ type Kind struct {
 	NameAttribute, ImportID string
 	// NameIsSettable says that spec may have that attribute, and HasID that the resource has an id that is text.
 	NameIsSettable, HasID bool
-	References            []Reference
+	// ObjectName says that the external name starts as the object's name, and NameInGo that a hook must say what it is.
+	ObjectName, NameInGo bool
+	// FromUpjet says that its objects may come from a provider that ran on upjet, and may go back to it.
+	FromUpjet  bool
+	References []Reference
 	// OlderVersions are served beside Version. They start with the oldest.
 	OlderVersions []string
 }
@@ -61,7 +74,6 @@ type secretGetter = func(namespace, name string) (map[string][]byte, error)
 // object is a managed resource of any of the kinds.
 type object interface {
 	resource.Managed
-	resource.TypedProviderConfigReferencer
 	GetTerraformSchemaVersion() int
 	FromTerraform(values map[string]any) error
 	Terraform() workspace
@@ -88,6 +100,7 @@ type converter interface {
 	ConnectionDetails(values map[string]any) map[string][]byte
 	Restore(values map[string]any, details map[string][]byte)
 	Describe(names []string) (exists, observed, secret bool)
+	FieldPaths() [][]string
 	JSONTexts() []string
 	SpecPath(steps []string) string
 }
@@ -103,6 +116,24 @@ func part(o runtime.Object, names ...string) reflect.Value {
 	return value
 }
 
+// policyOf returns what an object lets the provider do. It decides as Crossplane's reconciler does.
+func policyOf(o object, enabled bool) managed.ManagementPoliciesChecker {
+	if older, ok := o.(resource.Orphanable); ok {
+		return managed.NewLegacyManagementPoliciesResolver(enabled, o.GetManagementPolicies(), older.GetDeletionPolicy()) //nolint:staticcheck // The field is as old.
+	}
+	return managed.NewManagementPoliciesResolver(enabled, o.GetManagementPolicies())
+}
+
+// dropCondition removes a condition. Its Go type is Crossplane's or that of metav1.
+func dropCondition(o object, which xpv2.ConditionType) {
+	switch all := part(o, "Status", "Conditions").Addr().Interface().(type) {
+	case *[]metav1.Condition:
+		kmeta.RemoveStatusCondition(all, string(which))
+	case *[]xpv2.Condition:
+		*all = slices.DeleteFunc(*all, func(c xpv2.Condition) bool { return c.Type == which })
+	}
+}
+
 func copyOf(o object) object { return o.DeepCopyObject().(object) }
 
 // text returns a scalar of JSON as text, and nothing for null.
@@ -112,47 +143,4 @@ func text(value any) string {
 	}
 	plain, _ := json.Marshal(value) // it came from JSON
 	return string(plain)
-}
-
-var placeholder = regexp.MustCompile(`\{[^{}]*\}`)
-
-// externalName returns the functions that follow from the kind's hints.
-func (k Kind) externalName() ExternalName {
-	n := ExternalName{
-		FromState: func(state map[string]any) (string, error) {
-			if k.NameAttribute == "" {
-				// It says only that the resource has been created.
-				return k.Resource, nil
-			} else if name := text(state[k.NameAttribute]); name != "" {
-				return name, nil
-			}
-			return "", fmt.Errorf("the plugin reports no %s", k.NameAttribute)
-		},
-		ToArguments: func(name string, arguments map[string]any) {
-			if k.NameIsSettable && name != "" && arguments[k.NameAttribute] == nil {
-				arguments[k.NameAttribute] = name
-			}
-		},
-	}
-	if k.ImportID != "" {
-		n.ImportID = k.importID
-	}
-	return n
-}
-
-// missingArgument is the name of an argument that an import id needs.
-type missingArgument string
-
-func (m missingArgument) Error() string { return "the import id needs " + string(m) }
-
-func (k Kind) importID(_ context.Context, name string, arguments, _ map[string]any) (id string, err error) {
-	id = placeholder.ReplaceAllStringFunc(k.ImportID, func(word string) string {
-		if word = word[1 : len(word)-1]; word == "external_name" || word == k.NameAttribute {
-			return name
-		} else if arguments[word] == nil {
-			err = missingArgument(word)
-		}
-		return text(arguments[word])
-	})
-	return id, err
 }

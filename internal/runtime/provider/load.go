@@ -92,6 +92,8 @@ func (e *external) load(ctx context.Context) (state plugin.State, err error) {
 	if e.record.Name == "" && !e.resumed && !e.unsaved && hasStatus(e.object) {
 		// Nothing tells that the provider created it.
 		e.record.Imported = true
+		// upjet has filled in its spec already.
+		e.record.LateInitialized = e.record.LateInitialized || e.FromUpjet
 	}
 	switch {
 	case saved != nil && saved.SchemaVersion == e.plugin.Version && e.upgraded:
@@ -137,6 +139,10 @@ func (e *external) loadStatus(ctx context.Context) (state plugin.State, err erro
 	values, err := e.observed(written)
 	if err != nil {
 		return state, err
+	}
+	if isNew && e.FromUpjet && e.ExternalName.ToArguments != nil {
+		// upjet leaves out of status the argument that it takes from the external name.
+		e.ExternalName.ToArguments(meta.GetExternalName(e.object), values)
 	}
 	// Status is not all of the state if the Secret is gone, or if the object comes from a provider that kept none.
 	partial := e.record.SecretNamespace != "" || isNew && !e.resumed

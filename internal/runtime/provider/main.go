@@ -94,9 +94,8 @@ func (s *server) gated() (all []gated) {
 	for _, c := range s.controllers {
 		all = append(all, gated{[]schema.GroupVersionKind{c.gvk()}, func(context.Context) error { return c.register() }})
 	}
-	for group, c := range s.configs {
-		for _, name := range []string{namespacedConfig, clusterConfig} {
-			kind := configKind(group, name)
+	for _, c := range s.configs {
+		for _, kind := range c.kinds.configs() {
 			all = append(all, gated{[]schema.GroupVersionKind{kind}, func(context.Context) error {
 				// It waits for the cache, which must hold up no controller.
 				return s.manager.Add(ctrlmanager.RunnableFunc(func(ctx context.Context) error {

@@ -25,6 +25,12 @@ type Options struct {
 	// each distinct result has a plugin process of its own.
 	Settings func(ctx context.Context, kube client.Client, object resource.Managed, settings map[string]any) error
 
+	// ConfigSettings turns a provider config into settings, where the dialect is upjet's. It starts as Config.Settings.
+	ConfigSettings func(ctx context.Context, config Config) (map[string]any, error)
+	// Extractors holds the functions that reference hints name. Each returns the value that an object gives to a field, or
+	// nothing if it has none yet.
+	Extractors map[string]func(resource.Managed) string
+
 	program Program
 }
 
@@ -36,9 +42,12 @@ type Resource struct {
 	ConnectionDetails func(state map[string]any) (map[string][]byte, error)
 	Timeouts          Timeouts
 
+	initializers []func(client.Client) managed.Initializer
+
 	// The rest is set only for a repository that has upjet's hook.
-	initializers               []func(client.Client) managed.Initializer
 	toTerraform, fromTerraform func(values map[string]any) (map[string]any, error)
+	// inject adds to the arguments what follows from the JSON of spec.forProvider.
+	inject func(parameters, arguments map[string]any) error
 	// stateID returns the id for a state that is made up from the external name.
 	stateID func(ctx context.Context, name string, arguments, settings map[string]any) (string, error)
 	// typedState says that the functions take dynamic values as a state file has them, each beside its type.
@@ -67,9 +76,12 @@ func (t Timeouts) byName() map[string]time.Duration {
 
 // newOptions returns the options as the program's hooks leave them.
 func newOptions(p Program) *Options {
-	o := &Options{Resources: map[string]*Resource{}, program: p}
+	o := &Options{Resources: map[string]*Resource{}, Extractors: map[string]func(resource.Managed) string{}, program: p}
+	o.ConfigSettings = func(_ context.Context, config Config) (map[string]any, error) { return config.Settings() }
 	for _, k := range p.Kinds {
-		o.Resources[k.Resource] = &Resource{ExternalName: k.externalName()}
+		if o.Resources[k.Resource] = (&Resource{ExternalName: k.externalName()}); k.ObjectName {
+			o.Resources[k.Resource].initializers = []func(client.Client) managed.Initializer{nameAsExternalName}
+		}
 	}
 	for _, hook := range p.Hooks {
 		hook(o)
@@ -86,6 +98,10 @@ func newOptions(p Program) *Options {
 		}
 	}
 	return o
+}
+
+func nameAsExternalName(kube client.Client) managed.Initializer {
+	return managed.NewNameAsExternalName(kube)
 }
 
 // catch turns a panic into an error, so that one in a user's function shows on the object.

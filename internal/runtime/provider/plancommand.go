@@ -168,5 +168,5 @@ func (s *server) applyAll(ctx context.Context, cluster *overlay, manifests []*un
 // isInput reports whether objects of a kind are among what a reconcile reads.
 func (s *server) isInput(kind schema.GroupVersionKind) bool {
 	return kind == corev1.SchemeGroupVersion.WithKind("Secret") ||
-		s.configs[kind.Group] != nil && (kind == configKind(kind.Group, namespacedConfig) || kind == configKind(kind.Group, clusterConfig))
+		s.configs[kind.Group] != nil && slices.Contains(s.configs[kind.Group].kinds.configs(), kind)
 }

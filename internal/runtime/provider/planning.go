@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
 
@@ -94,6 +96,9 @@ func (e *external) planUpdate(ctx context.Context) error {
 	if e.object.GetAnnotations()[allowReplaceAnnotation] != "true" {
 		return refusedReplacement(fmt.Sprintf(`%s. Undo it, or allow that with the annotation %s: "true"`, refusal, allowReplaceAnnotation))
 	} else if !e.policy.ShouldDelete() || !e.policy.ShouldCreate() {
+		if older, ok := e.object.(resource.Orphanable); ok && older.GetDeletionPolicy() == xpv2.DeletionOrphan {
+			return refusedReplacement(refusal + ", which spec.deletionPolicy does not allow")
+		}
 		return refusedReplacement(refusal + ", which spec.managementPolicies do not allow")
 	}
 	// Nothing is deleted unless its successor can be planned.

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/zclconf/go-cty/cty"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -51,7 +50,7 @@ func (o *outcome) preview(ctx context.Context) (err error) {
 	c := o.controller
 	r := c.newRun(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(o.object)}, &memory{}, func() {})
 	ctx, r.stored, o.action = context.WithValue(ctx, runKey{}, r), copyOf(o.object), noChange
-	policy := managed.NewManagementPoliciesResolver(c.policies, o.object.GetManagementPolicies())
+	policy := policyOf(o.object, c.policies)
 	switch {
 	case meta.WasDeleted(o.object):
 		return errors.New("the object is being deleted")
@@ -62,7 +61,7 @@ func (o *outcome) preview(ctx context.Context) (err error) {
 		o.remark = "it only reads"
 		return nil
 	}
-	if err := errors.Join(policy.Validate(), r.checkCreate(ctx, o.object)); err != nil {
+	if err := errors.Join(policy.Validate(), r.checkCreate(ctx, o.object), r.restoreUpjetFields(ctx, o.object)); err != nil {
 		return err
 	}
 	for _, newInitializer := range c.initializers {

@@ -208,3 +208,20 @@ func TestEachSelectorHasALease(t *testing.T) {
 	fixture.Equal(t, "with one", lease("--selector=shard=a"), "crossplane-leader-election-provider-acme-3d8dfb268d")
 	fixture.Equal(t, "in another order", lease("--selector=a=b, c in (e,d)"), lease("--selector=c in (d,e),a=b"))
 }
+
+func TestTheExternalNameThatIsAPartOfTheID(t *testing.T) {
+	for _, c := range [][3]string{
+		{"{external_name}", "a/b", "a/b"},
+		{"projects/{project}/disks/{external_name}", "projects/p/disks/d", "d"},
+		{"{external_name}:{zone}", "d:z", "d"},
+		{"{a}/{b}/{external_name}", "a/b/d", "d"},
+		{"/Groups/{a}/{external_name}/(x)", "/groups/a/d/(x)", "d"},
+		{"disks/{external_name}", "another form", "another form"},
+	} {
+		name, err := Kind{NameAttribute: "id", ObjectName: true, ImportID: c[0]}.externalName().FromState(map[string]any{"id": c[1]})
+		fixture.Must(t, err)
+		fixture.Equal(t, "the name in "+c[1], name, c[2])
+	}
+	name, _ := Kind{NameAttribute: "id", ImportID: "disks/{external_name}"}.externalName().FromState(map[string]any{"id": "disks/d"})
+	fixture.Equal(t, "the name that is no object's", name, "disks/d")
+}

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -24,7 +25,9 @@ type Reference struct {
 	Path []string
 	// Many says that the field is a list, and Number that it holds numbers.
 	Many, Number bool
-	Targets      []Target
+	// Ref and Selector name the fields beside it, where those names do not follow from its own.
+	Ref, Selector string
+	Targets       []Target
 }
 
 // at returns all that a path leads to in JSON.
@@ -50,9 +53,9 @@ func at(value any, path ...string) (found []any) {
 // names returns the JSON names of the field and of its references.
 func (r Reference) names() (field, references string) {
 	if field = r.Path[len(r.Path)-1]; r.Many {
-		return field, field + "Refs"
+		return field, cmp.Or(r.Ref, field+"Refs")
 	}
-	return field, field + "Ref"
+	return field, cmp.Or(r.Ref, field+"Ref")
 }
 
 // chosenKind returns what picks one of several targets. Beside a field with only one, that name may be another field's.
@@ -70,7 +73,7 @@ func (r Reference) resolve(ctx context.Context, from client.Client, o object, ho
 	if err != nil {
 		return fmt.Errorf("%sRefKind %w", name, err)
 	}
-	resolver, to := reference.NewAPINamespacedResolver(targetReader{from, targets}, o), reference.To{Managed: &found{}, List: &foundList{}}
+	resolver, to := reference.NewAPINamespacedResolver(targetReader{from, targets, runOf(ctx).options.Extractors}, o), reference.To{Managed: &found{}, List: &foundList{}}
 	typed := func(value string) any {
 		if r.Number {
 			return json.Number(value)
@@ -78,7 +81,7 @@ func (r Reference) resolve(ctx context.Context, from client.Client, o object, ho
 		return value
 	}
 	var selector *xpv2.NamespacedSelector
-	if err := plan.Recode(holder[name+"Selector"], &selector); err != nil {
+	if err := plan.Recode(holder[cmp.Or(r.Selector, name+"Selector")], &selector); err != nil {
 		return err
 	}
 	if !r.Many {
@@ -159,7 +162,11 @@ func (r *run) resolveReferences(ctx context.Context, o object) error {
 	if maps.EqualFunc(rec.References, resolved, slices.Equal) && sameJSON(part(o, "Spec"), part(next, "Spec")) {
 		return nil
 	}
-	rec.References = resolved
+	if rec.References = resolved; sameJSON(part(o, "Spec"), part(next, "Spec")) {
+		// An update would write spec as these Go types spell it, and raise the generation.
+		rec.writeTo(o)
+		return r.saveAnnotations(ctx, o)
+	}
 	rec.writeTo(next)
 	if err := (objectClient{r.kube}).Update(ctx, next); err != nil {
 		return err

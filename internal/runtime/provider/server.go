@@ -62,6 +62,9 @@ func newServer(p Program, f *flags, log logging.Logger, kube client.Client, live
 		options := s.options.Resources[k.Resource]
 		if options == nil {
 			continue
+		} else if options.ExternalName.FromState == nil && k.NameInGo {
+			log.Info("This kind is not reconciled, since gen.hcl leaves its external name to Go code, and no hook sets one", "kind", k.Name+"."+k.Group, "resource", k.Resource)
+			continue
 		} else if options.ExternalName.FromState == nil && !k.isData() {
 			return nil, fmt.Errorf("the ExternalName of %s has no FromState", k.Resource)
 		}
@@ -70,7 +73,7 @@ func newServer(p Program, f *flags, log logging.Logger, kube client.Client, live
 	}
 	for _, group := range p.ConfigGroups {
 		s.settingsFor[group.Name] = s.sources[group.Provider]
-		s.configs[group.Name] = &configController{server: s, group: group.Name, verdicts: map[client.ObjectKey]verdict{}}
+		s.configs[group.Name] = &configController{server: s, kinds: group.kinds(), verdicts: map[client.ObjectKey]verdict{}}
 	}
 	return s, nil
 }

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"errors"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/zclconf/go-cty/cty"
@@ -38,6 +39,12 @@ func (e *external) arguments(ctx context.Context, o object, which specPart, secr
 	}
 	if err != nil || which == initProvider {
 		return arguments, err
+	}
+	if e.inject != nil {
+		parameters, err := parametersOf(o)
+		if err := errors.Join(err, e.inject(parameters, arguments)); err != nil {
+			return nil, err
+		}
 	}
 	if e.ExternalName.ToArguments != nil && !e.isData() {
 		e.ExternalName.ToArguments(meta.GetExternalName(o), arguments)

@@ -23,6 +23,8 @@ type Target struct {
 	Cluster bool
 	// From is a path in status.atProvider, like that of a Reference. Without it, the value is the external name.
 	From []string
+	// Extractor, if set, names the function in Options.Extractors that gives the value instead.
+	Extractor string
 }
 
 func (t Target) String() string { return t.Kind + "." + t.Group }
@@ -47,15 +49,21 @@ type found struct {
 	value  string
 }
 
-func (t Target) found(o resource.Managed) *found {
+func (r targetReader) found(t Target, o resource.Managed) (_ *found, err error) {
+	defer catch(&err)
 	f := &found{Managed: o, target: t}
 	var status any
-	if t.From == nil || meta.GetExternalName(o) == notYetKnown {
+	switch extract := r.extractors[t.Extractor]; {
+	case t.From == nil && t.Extractor == "" || meta.GetExternalName(o) == notYetKnown:
 		f.value = meta.GetExternalName(o)
-	} else if plan.Recode(part(o, "Status", "AtProvider").Interface(), &status) == nil {
+	case t.Extractor != "" && extract == nil:
+		return nil, fmt.Errorf("this provider has no extractor %q. Its Customize must add one to Extractors", t.Extractor)
+	case t.Extractor != "":
+		f.value = extract(o)
+	case plan.Recode(part(o, "Status", "AtProvider").Interface(), &status) == nil:
 		f.value = text(append(at(status, t.From...), nil)[0])
 	}
-	return f
+	return f, nil
 }
 
 func valueFound(o resource.Managed) string { return o.(*found).value }
@@ -70,8 +78,9 @@ func (l *foundList) GetItems() []resource.Managed { return l.items }
 
 // targetReader lets Crossplane's resolver, which knows of one kind, read several. It fills a found or a foundList.
 type targetReader struct {
-	from    client.Client
-	targets []Target
+	from       client.Client
+	targets    []Target
+	extractors map[string]func(resource.Managed) string
 }
 
 func (r targetReader) Get(ctx context.Context, key client.ObjectKey, into client.Object, _ ...client.GetOption) error {
@@ -89,7 +98,9 @@ func (r targetReader) Get(ctx context.Context, key client.ObjectKey, into client
 		case hit != nil:
 			return fmt.Errorf("there is both a %s and a %s called %s. Write the one that you mean in the field that ends in RefKind", hit.target, t, key.Name)
 		default:
-			hit = t.found(o)
+			if hit, err = r.found(t, o); err != nil {
+				return err
+			}
 		}
 	}
 	if hit == nil {
@@ -110,7 +121,11 @@ func (r targetReader) List(ctx context.Context, into client.ObjectList, options 
 			return err
 		}
 		for _, o := range list.GetItems() {
-			all.items = append(all.items, t.found(o))
+			item, err := r.found(t, o)
+			if err != nil {
+				return err
+			}
+			all.items = append(all.items, item)
 		}
 	}
 	return nil

@@ -3,12 +3,15 @@ package provider
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"github.com/crossplane/upjet/v2/pkg/config"
+	"github.com/crossplane/upjet/v2/pkg/registry"
 	sdk "github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 )
 
 // Upjet returns a hook that takes the options from upjet's configuration, as configure leaves it. Only a repository
@@ -19,8 +22,10 @@ func Upjet(configure func(*config.Provider)) func(*Options) {
 		p := config.NewProvider([]byte(`{"format_version":"1.0","provider_schemas":{"none":{}}}`), o.program.Name, o.program.Module, nil)
 		// upjet knows no data sources.
 		kinds := slices.DeleteFunc(slices.Clone(o.program.Kinds), Kind.isData)
+		scheme := runtime.NewScheme()
+		utilruntime.Must(o.program.AddToScheme(scheme))
 		for _, k := range kinds {
-			p.Resources[k.Resource] = k.forUpjet()
+			p.Resources[k.Resource] = k.forUpjet(converterOf(resource.MustCreateObject(k.gvk(), scheme).(object)))
 		}
 		configure(p)
 		p.ConfigureResources()
@@ -32,27 +37,48 @@ func Upjet(configure func(*config.Provider)) func(*Options) {
 	}
 }
 
-func (k Kind) forUpjet() *config.Resource {
-	attributes, name := map[string]*sdk.Schema{}, k.externalName()
-	if k.HasID {
-		attributes["id"] = &sdk.Schema{Type: sdk.TypeString, Computed: true}
+// schemaFor returns the names of a resource's fields as upjet's configurators look for them, so that one which was written for
+// upjet's generator finds what it changes. Their types are not the true ones.
+func schemaFor(c converter) *sdk.Resource {
+	top := &sdk.Resource{Schema: map[string]*sdk.Schema{}}
+	for _, path := range c.FieldPaths() {
+		holder := top
+		for _, name := range path[:len(path)-1] {
+			field := holder.Schema[name]
+			if field.Elem == nil {
+				field.Type, field.Elem = sdk.TypeList, &sdk.Resource{Schema: map[string]*sdk.Schema{}}
+			}
+			holder = field.Elem.(*sdk.Resource)
+		}
+		holder.Schema[path[len(path)-1]] = &sdk.Schema{Type: sdk.TypeString, Optional: true}
 	}
-	return &config.Resource{
-		Name: k.Resource, Kind: k.Name, Version: k.Version, TerraformResource: &sdk.Resource{Schema: attributes},
-		Sensitive: config.NopSensitive, References: config.References{},
-		ExternalName: config.ExternalName{
-			DisableNameInitializer: true, GetExternalNameFn: name.FromState, GetImportIDFn: k.importID,
-			SetIdentifierArgumentFn: func(arguments map[string]any, externalName string) { name.ToArguments(externalName, arguments) },
-			GetIDFn: func(ctx context.Context, name string, attributes, setup map[string]any) (string, error) {
-				if k.NameAttribute == "id" || name == "" {
-					return name, nil
-				} else if id := text(attributes["id"]); id != "" {
-					return id, nil
-				}
-				return k.importID(ctx, name, attributes, setup)
-			},
+	return top
+}
+
+func (k Kind) forUpjet(c converter) *config.Resource {
+	schema, name := &sdk.Resource{Schema: map[string]*sdk.Schema{}}, k.externalName()
+	if k.FromUpjet {
+		schema = schemaFor(c)
+	}
+	if k.HasID {
+		schema.Schema["id"] = &sdk.Schema{Type: sdk.TypeString, Computed: true}
+	}
+	// It makes a group and a kind from the name, and needs two words for that.
+	r := config.DefaultResource("any_resource", schema, nil, &registry.Resource{ArgumentDocs: map[string]string{}})
+	r.Name, r.Kind, r.Version, r.ShortGroup = k.Resource, k.Name, k.Version, ""
+	r.ExternalName = config.ExternalName{
+		DisableNameInitializer: !k.ObjectName, GetExternalNameFn: name.FromState, GetImportIDFn: k.importID,
+		SetIdentifierArgumentFn: func(arguments map[string]any, externalName string) { name.ToArguments(externalName, arguments) },
+		GetIDFn: func(ctx context.Context, name string, attributes, setup map[string]any) (string, error) {
+			if k.NameAttribute == "id" && !k.nameIsInID() || name == "" {
+				return name, nil
+			} else if id := text(attributes["id"]); id != "" && !k.nameIsInID() {
+				return id, nil
+			}
+			return k.importID(ctx, name, attributes, setup)
 		},
 	}
+	return r
 }
 
 func (p Program) fromUpjet(k Kind, r *config.Resource) *Resource {
@@ -66,6 +92,10 @@ func (p Program) fromUpjet(k Kind, r *config.Resource) *Resource {
 			})
 		}
 	}
+	// The values have Terraform's lists already.
+	r.TerraformConversions = slices.DeleteFunc(r.TerraformConversions, func(c config.TerraformConversion) bool {
+		return k.FromUpjet && reflect.TypeOf(c) == reflect.TypeOf(config.NewTFSingletonConversion())
+	})
 	convert := func(mode config.Mode) func(map[string]any) (map[string]any, error) {
 		return func(values map[string]any) (map[string]any, error) { return r.ApplyTFConversions(values, mode) }
 	}
@@ -81,6 +111,9 @@ func (p Program) fromUpjet(k Kind, r *config.Resource) *Resource {
 		Timeouts:          Timeouts{Create: t.Create, Read: t.Read, Update: t.Update, Delete: t.Delete},
 		toTerraform:       convert(config.ToTerraform), fromTerraform: convert(config.FromTerraform), typedState: true,
 	}
+	if k.FromUpjet {
+		adapted.inject = r.TerraformConfigurationInjector
+	}
 	if k.HasID {
 		adapted.stateID = withSetup(name.GetIDFn)
 	}
@@ -93,7 +126,7 @@ func (p Program) fromUpjet(k Kind, r *config.Resource) *Resource {
 		adapted.initializers = append(adapted.initializers, initializer)
 	}
 	if !name.DisableNameInitializer {
-		adapted.initializers = append(adapted.initializers, func(kube client.Client) managed.Initializer { return managed.NewNameAsExternalName(kube) })
+		adapted.initializers = append(adapted.initializers, nameAsExternalName)
 	}
 	return adapted
 }

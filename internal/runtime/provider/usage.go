@@ -29,11 +29,11 @@ const configNameLabel, configKindLabel = "crossplane.io/provider-config", "cross
 
 func usageFinalizer(group string) string { return group + "/in-use" }
 
-// emptyUsage returns a usage for an object in a namespace, or in none.
-func emptyUsage(group string, key client.ObjectKey) *unstructured.Unstructured {
+// emptyUsage returns a usage for an object in a namespace, or in none. It has no kind if there is no such CRD.
+func (c *configKinds) emptyUsage(key client.ObjectKey) *unstructured.Unstructured {
 	usage := &unstructured.Unstructured{}
-	if usage.SetGroupVersionKind(configKind(group, namespacedUsage)); key.Namespace == "" {
-		usage.SetKind(clusterUsage)
+	if usage.SetGroupVersionKind(c.namespacedUsage); key.Namespace == "" {
+		usage.SetGroupVersionKind(c.clusterUsage)
 	}
 	usage.SetNamespace(key.Namespace)
 	usage.SetName(key.Name)
@@ -50,13 +50,16 @@ func asLabel(name string) string {
 }
 
 func (k configKey) usageLabels() map[string]string {
+	if k.kinds.areOlder() {
+		return map[string]string{configNameLabel: asLabel(k.Name)}
+	}
 	return map[string]string{configKindLabel: k.gvk().Kind, configNameLabel: asLabel(k.Name)}
 }
 
 // usedConfig returns the config that a usage names.
-func usedConfig(usage *unstructured.Unstructured) (configKey, error) {
+func (c *configKinds) usedConfig(usage *unstructured.Unstructured) (configKey, error) {
 	reference, _, _ := unstructured.NestedStringMap(usage.Object, "providerConfigRef") // the CRD has checked the types
-	return configKeyOf(usage.GroupVersionKind().Group, usage.GetNamespace(), reference["kind"], reference["name"])
+	return c.key(usage.GetNamespace(), reference["kind"], reference["name"])
 }
 
 // use records that an object uses a config. It comes before the plugin is asked anything, so no resource is made with
@@ -65,7 +68,10 @@ func (r *run) use(ctx context.Context, o object, config providerConfig) error {
 	if r.used == config.GetUID() {
 		return nil
 	}
-	usage := emptyUsage(r.ConfigGroup, client.ObjectKey{Namespace: o.GetNamespace(), Name: string(o.GetUID())})
+	usage := config.key.kinds.emptyUsage(client.ObjectKey{Namespace: o.GetNamespace(), Name: string(o.GetUID())})
+	if usage.GetKind() == "" {
+		return nil
+	}
 	err := r.live.Get(ctx, client.ObjectKeyFromObject(usage), usage)
 	if kmeta.IsNoMatchError(err) {
 		// The CRDs are from an earlier release.
@@ -73,7 +79,7 @@ func (r *run) use(ctx context.Context, o object, config providerConfig) error {
 	} else if client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("reading its usage: %w", err)
 	}
-	if was, _ := usedConfig(usage); r.renewsOwnerOf(usage, o) || was != config.key {
+	if was, _ := config.key.kinds.usedConfig(usage); r.renewsOwnerOf(usage, o) || was != config.key {
 		if was != config.key && meta.WasDeleted(config) && !meta.WasDeleted(o) && !hasStatus(o) {
 			return errors.New("it is being deleted, so no new object may use it")
 		}
@@ -100,26 +106,36 @@ func (r *run) holdNow(ctx context.Context, key configKey) error {
 		return err
 	}
 	asked := r.newReading(r.queue, r.request)
-	_, unread := asked.readSettings(ctx, r.server, config, r.settingsFor[key.group])
+	_, unread := asked.readSettings(ctx, r.server, config, r.settingsFor[key.kinds.group])
 	return r.hold(ctx, config, secretsToHold(config, asked.read, unread))
 }
 
 func (r *run) writeUsage(ctx context.Context, usage *unstructured.Unstructured, o object, config configKey) error {
 	owner := meta.AsOwner(meta.TypedReferenceTo(o, r.gvk()))
-	usage.Object["providerConfigRef"] = map[string]any{"kind": config.gvk().Kind, "name": config.Name}
+	if usage.Object["providerConfigRef"] = (map[string]any{"kind": config.gvk().Kind, "name": config.Name}); config.kinds.areOlder() {
+		usage.Object["providerConfigRef"] = map[string]any{"name": config.Name}
+	}
 	usage.Object["resourceRef"] = map[string]any{"apiVersion": owner.APIVersion, "kind": owner.Kind, "name": owner.Name, "uid": string(owner.UID)}
 	if meta.AddLabels(usage, config.usageLabels()); usage.GetResourceVersion() != "" {
 		return r.kube.Update(ctx, usage)
 	}
+	if config.kinds.published {
+		// upjet would never remove a finalizer, and deletes a usage that has no controller.
+		owner.Controller = new(true)
+	} else {
+		usage.SetFinalizers([]string{usageFinalizer(config.kinds.group)})
+	}
 	usage.SetOwnerReferences([]metav1.OwnerReference{owner})
-	usage.SetFinalizers([]string{usageFinalizer(config.group)})
 	return r.kube.Create(ctx, usage)
 }
 
 // endUsage removes the usage of an object that is gone, and reports whether it is. The object may only have left this
 // deployment's cache, so the API server is asked.
-func (s *server) endUsage(ctx context.Context, group string, key client.ObjectKey) (ended bool, err error) {
-	usage := emptyUsage(group, key)
+func (s *server) endUsage(ctx context.Context, kinds *configKinds, key client.ObjectKey) (ended bool, err error) {
+	usage := kinds.emptyUsage(key)
+	if usage.GetKind() == "" {
+		return true, nil
+	}
 	if err := s.live.Get(ctx, key, usage); kerrors.IsNotFound(err) || kmeta.IsNoMatchError(err) {
 		return true, nil
 	} else if err != nil {
@@ -150,12 +166,12 @@ func (s *server) endUsage(ctx context.Context, group string, key client.ObjectKe
 // at the time, or someone removed the object's finalizer.
 type usageSweeper struct {
 	*server
-	group string
+	kinds *configKinds
 }
 
 // Reconcile implements reconcile.Reconciler.
 func (s usageSweeper) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	ended, err := s.endUsage(ctx, s.group, request.NamespacedName)
+	ended, err := s.endUsage(ctx, s.kinds, request.NamespacedName)
 	if ended || err != nil {
 		return reconcile.Result{}, err
 	}

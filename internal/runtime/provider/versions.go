@@ -13,7 +13,6 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
-	kmeta "k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -62,7 +61,7 @@ func (e *external) checkConverted() error {
 		sentences = append(sentences, "The Terraform provider no longer takes "+strings.Join(ignored, ", ")+", so that has no effect")
 	}
 	if sentences == nil {
-		kmeta.RemoveStatusCondition(part(e.object, "Status", "Conditions").Addr().Interface().(*[]metav1.Condition), string(converted))
+		dropCondition(e.object, converted)
 		return nil
 	}
 	e.object.SetConditions(xpv2.Condition{Type: converted, Status: corev1.ConditionFalse, Reason: reason, Message: strings.Join(sentences, ". "), LastTransitionTime: metav1.Now()})

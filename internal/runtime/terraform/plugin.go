@@ -13,7 +13,7 @@ import (
 // text is shown to seen. If optional is set, a Secret with no data and a missing key stand for no value.
 func (o Object) Arguments(forProvider, initProvider, optional bool, get Secrets, seen func(string)) (map[string]any, error) {
 	w := writer{
-		secretReader: &secretReader{namespace: o.meta.GetNamespace(), get: get, optional: optional},
+		secretReader: &secretReader{namespace: o.meta.GetNamespace(), get: get, optional: optional, confined: o.meta.GetNamespace() != ""},
 		hide:         func(text string) string { seen(text); return text },
 	}
 	return o.parameters(forProvider, initProvider, w)
@@ -39,7 +39,7 @@ func (k *Kind) ConnectionDetails(values map[string]any) map[string][]byte {
 
 // Restore puts the computed secrets from connection details back into a resource's values.
 func (k *Kind) Restore(values map[string]any, details map[string][]byte) {
-	restore(k.steps(), values, details, false)
+	k.restore(values, details, false)
 }
 
 func (t *table) row(name string) (row, bool) {
@@ -125,4 +125,20 @@ func (k *Kind) SpecPath(steps []string) string {
 		s, steps = next, steps[used:]
 	}
 	return path
+}
+
+// FieldPaths returns the Terraform names that lead to each field of the API. Each comes after the field that holds it.
+func (k *Kind) FieldPaths() [][]string { return k.steps().fieldPaths(nil) }
+
+func (s *step) fieldPaths(above []string) (all [][]string) {
+	if s == nil {
+		return nil
+	} else if s.table == nil {
+		return s.next.fieldPaths(above)
+	}
+	for _, r := range s.table.rows {
+		path := append(slices.Clip(above), r.Name)
+		all = append(append(all, path), r.step.fieldPaths(path)...)
+	}
+	return all
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 func TestArgumentsAreNoTemplates(t *testing.T) {
@@ -47,5 +49,47 @@ func TestPathsAsSpecHasThem(t *testing.T) {
 		if got := fmt.Sprint(thing.Describe(strings.Fields(path))); got != want {
 			t.Errorf("%s is described as %s", path, got)
 		}
+	}
+}
+
+// The keys are those that upjet's GetSensitiveAttributes gives.
+func TestConnectionDetailsAsUpjetHasThem(t *testing.T) {
+	t.Parallel()
+	secret := func(name string, via ...Op) Row {
+		return Row{Name: name, JSON: name, Via: via, Form: String, Hidden: true}
+	}
+	k := &Kind{FromUpjet: true, Tables: []Table{
+		{Name: "top", Rows: []Row{
+			secret("password", SecretKey), secret("tokens", List, SecretKey), secret("headers", SecretData), {Name: "login", JSON: "login", Via: []Op{InList}, Table: "login"},
+		}},
+		{Name: "login", Rows: []Row{secret("key", SecretKey)}},
+	}}
+	const whole = `{"headers":{"a.b":"h"},"login":[{"key":"k"}],"password":"p","tokens":["t0","t1"]}`
+	state, _ := decode([]byte(whole))
+	details := k.ConnectionDetails(state.(object))
+	expect(t, fmt.Sprintf("%s", details), nil, `"map[attribute.header.a.b:h attribute.login.0.key:k attribute.password:p attribute.token.0:t0 attribute.token.1:t1]"`)
+	status := object{"login": []any{object{}}}
+	k.Restore(status, details)
+	expect(t, status, nil, whole)
+
+	// upjet's Go types write a required reference that is not set as one with no name.
+	unnamed, named := object{"name": "", "key": ""}, object{"name": "vault", "key": "text"}
+	o := NewObject(k, &metav1.ObjectMeta{Namespace: "home"}, &object{"password": unnamed, "login": object{"key": unnamed}}, &object{"password": named}, &object{})
+	arguments, err := o.(Object).Arguments(true, true, false, secrets, func(string) {})
+	expect(t, arguments, err, `{"login":[{}],"password":"hunter2"}`)
+
+	// In initProvider a secret map or list holds any text. That must not lead to another namespace.
+	var read []string
+	spy := func(namespace, name string) (map[string][]byte, error) {
+		read = append(read, namespace+"/"+name)
+		return nil, nil
+	}
+	initially := func(parameters object) error {
+		_, err := NewObject(k, &metav1.ObjectMeta{Namespace: "home"}, &object{}, &parameters, &object{}).(Object).Arguments(true, true, false, spy, func(string) {})
+		return err
+	}
+	expect(t, &read, initially(object{"headers": object{"name": "vault", "namespace": "other"}}), `["home/vault"]`)
+	if err := initially(object{"tokens": []any{"text"}}); err == nil || !strings.Contains(err.Error(), "give them in spec.forProvider") {
+		t.Errorf("a list of text gave %v", err)
 	}
 }

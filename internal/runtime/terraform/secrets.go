@@ -16,14 +16,19 @@ type secretReader struct {
 	lenient bool
 	// optional takes a Secret with no data, or a key that is not there, for an absent value.
 	optional bool
+	// confined reads only from namespace, whatever a reference says.
+	confined bool
 }
 
 // open returns the data of the Secret that a reference names, and its name for messages.
 func (v *secretReader) open(reference any) (data map[string][]byte, title string, err error) {
-	members, _ := reference.(object)
+	members, ok := reference.(object)
+	if !ok {
+		return nil, "", errors.New("spec.initProvider cannot hold its references to Secrets, so give them in spec.forProvider")
+	}
 	name, _ := members["name"].(string)
 	namespace, ok := members["namespace"].(string)
-	if !ok {
+	if !ok || v.confined {
 		namespace = v.namespace
 	}
 	title = "the Secret " + namespace + "/" + name
@@ -41,6 +46,11 @@ func (v *secretReader) open(reference any) (data map[string][]byte, title string
 	}
 	v.read[title] = data
 	return data, title, nil
+}
+
+func isUnnamed(reference any) bool {
+	members, _ := reference.(object)
+	return members["name"] == ""
 }
 
 func (w writer) secret(s *step, reference any) (any, error) {

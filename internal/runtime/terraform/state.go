@@ -90,6 +90,11 @@ func (k *Kind) details(state object, typed bool) map[string][]byte {
 			value = wrapper["value"]
 		}
 		keys := []string{m.secretKey()}
+		if k.FromUpjet {
+			if keys[0] = ""; m.isSecret() {
+				m.addUpjetDetails(details, value)
+			}
+		}
 		if m.Detail != "" {
 			keys = append(keys, notInKey.ReplaceAllString(m.Detail+m.indexes, "_"))
 		}
@@ -106,11 +111,13 @@ func (k *Kind) details(state object, typed bool) map[string][]byte {
 }
 
 // restore puts the computed secrets back into a state. If typed is set, it also gives dynamic values their types.
-func restore(s *step, state object, details map[string][]byte, typed bool) {
-	walk(s, state, member{}, func(m member) bool {
-		if text, ok := details[m.secretKey()]; ok && m.isText() {
+func (k *Kind) restore(state object, details map[string][]byte, typed bool) {
+	walk(k.steps(), state, member{}, func(m member) bool {
+		if text, ok := details[m.secretKey()]; k.FromUpjet && m.isSecret() {
+			m.restoreUpjetDetails(details)
+		} else if ok && m.isText() {
 			m.in[m.Name] = string(text)
-		} else if value, err := decode(text); err == nil {
+		} else if value, err := decode(text); err == nil && !k.FromUpjet {
 			m.in[m.Name] = value
 		}
 		if value := m.in[m.Name]; value != nil && m.Dynamic && typed {

@@ -64,7 +64,7 @@ func merge(s *step, value, first any, path string) (added []string) {
 	members, _ := value.(object)
 	others, _ := first.(object)
 	add := func(name, path string, s *step, whole bool) {
-		if members[name] == nil {
+		if members[name] == nil || s.isSecret() && isUnnamed(members[name]) {
 			members[name], added = others[name], append(added, path)
 		} else if !whole {
 			added = append(added, merge(s, members[name], others[name], path)...)
@@ -140,7 +140,7 @@ func (o Object) State(get Secrets, details map[string][]byte) (map[string]any, e
 		return nil, err
 	}
 	fill(state, wanted)
-	restore(o.steps(), state, details, true)
+	o.restore(state, details, true)
 	return state, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/gofile"
@@ -75,10 +76,44 @@ func (r *Reader) readFile(file settings.Input) ([]*crd, error) {
 	return parse(file.Name, text)
 }
 
+// Definition is a CRD as a file has it.
+type Definition struct {
+	Name string
+	Spec apiextensionsv1.CustomResourceDefinitionSpec
+	// Manifest is all of it, less what a cluster adds.
+	Manifest map[string]any
+	// Line is where it starts.
+	Line int
+}
+
+// Definitions returns the CRDs in a file. Errors complete a sentence that starts with the file's name.
+func Definitions(file settings.Input) ([]Definition, error) {
+	crds, err := (&Reader{}).readFile(file)
+	var all []Definition
+	for _, c := range crds {
+		if c.problem != "" {
+			return nil, fmt.Errorf("has the CRD %q, which cannot be used: %s", c.name, c.problem)
+		}
+		all = append(all, Definition{c.name, c.spec, c.manifest, c.doc.line})
+	}
+	return all, err
+}
+
 // Usages returns, for each domain, the resources of the two kinds that record which object uses which provider config.
 func Usages(ctx context.Context, domains []string, block hcl.Range) ([]*model.Resource, hcl.Diagnostics) {
-	var crds []*crd
 	text, err := gofile.Execute("", "", "usages.yaml", domains)
+	return builtIn(ctx, text, err, block)
+}
+
+// UpjetConfigs returns the provider configs and usages that an upjet provider starts with, given the group that each scope
+// has them in.
+func UpjetConfigs(ctx context.Context, groups map[model.Scope]string, block hcl.Range) ([]*model.Resource, hcl.Diagnostics) {
+	text, err := gofile.Execute("", "", "upjet.configs.yaml", struct{ Cluster, Namespaced string }{groups[model.Cluster], groups[model.Namespaced]})
+	return builtIn(ctx, text, err, block)
+}
+
+func builtIn(ctx context.Context, text model.File, err error, block hcl.Range) ([]*model.Resource, hcl.Diagnostics) {
+	var crds []*crd
 	if err == nil {
 		crds, err = parse("the built-in CRDs", text.Content)
 	}
@@ -143,7 +178,7 @@ func (c *crd) resources(block hcl.Range, diags *diag.List) []*model.Resource {
 			Scope: model.Scope(c.spec.Scope),
 			Published: &model.Published{
 				Group: c.spec.Group, Kind: names.Kind, ListKind: names.ListKind, Plural: names.Plural, Singular: names.Singular, ShortNames: names.ShortNames,
-				Status: v.Subresources != nil && v.Subresources.Status != nil, Scale: v.Subresources != nil && v.Subresources.Scale != nil, Manifest: c.manifest,
+				Status: v.Subresources != nil && v.Subresources.Status != nil, Scale: v.Subresources != nil && v.Subresources.Scale != nil, Stored: v.Storage, Manifest: c.manifest,
 			},
 		}
 		if v.Deprecated {

@@ -19,8 +19,8 @@ import (
 	"github.com/kindgen/kindgen/internal/textfile"
 )
 
-// maxMiB limits a schema file. The aws provider's has 19 MB.
-const maxMiB = 128
+// MaxMiB limits a schema file. The aws provider's has 19 MB.
+const MaxMiB = 128
 
 // dump is a schema file. Resources stay undecoded until they are selected.
 type dump struct {
@@ -50,7 +50,7 @@ func (p *providerDump) dataLabels() (labels []string) {
 // readDump reads a schema file, or text in its place. Errors complete a sentence that starts with the file's name.
 func readDump(path string, text []byte) (_ *dump, err error) {
 	if text == nil {
-		if text, err = textfile.Read(path, maxMiB); err != nil {
+		if text, err = textfile.Read(path, MaxMiB); err != nil {
 			return nil, err
 		}
 	}

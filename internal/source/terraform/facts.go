@@ -29,7 +29,7 @@ type factsFile struct {
 // readFacts returns nil for a file that is missing or damaged, which is made again.
 func readFacts(path string) *factsFile {
 	var f factsFile
-	if text, err := textfile.Read(path, maxMiB); err != nil || json.Unmarshal(text, &f) != nil || f.Format != factsFormat {
+	if text, err := textfile.Read(path, MaxMiB); err != nil || json.Unmarshal(text, &f) != nil || f.Format != factsFormat {
 		return nil
 	}
 	return &f

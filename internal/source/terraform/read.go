@@ -56,6 +56,9 @@ func Open(p *settings.Provider, fresh Refreshed) (*Schema, hcl.Diagnostics) {
 	return &Schema{ConfigGroup: p.Domain, block: p, provider: provider, dumped: found, facts: fresh.facts[p.Schema.Abs]}, diags.All
 }
 
+// ProviderName returns the provider's name in required_providers.
+func (s *Schema) ProviderName() string { return s.provider.Name }
+
 // WarnIfUnpinned reports a provider whose version a Crossplane provider would choose only when it runs.
 func (s *Schema) WarnIfUnpinned(diags *diag.List) {
 	if label := s.block.Name; s.block.Pin == nil {
@@ -168,6 +171,7 @@ func (s *Schema) convert(mode model.Mode, name string, raw json.RawMessage) (*mo
 		GroupByFirstWord: s.block.GroupByFirstWord,
 		Version:          s.block.Version,
 		Scope:            s.block.Scope,
+		Dialect:          s.block.Dialect,
 	}
 	if err := fill(r, raw); err != nil {
 		return nil, err

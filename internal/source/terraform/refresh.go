@@ -143,7 +143,7 @@ func refreshed(ctx context.Context, p *settings.Provider, current []byte) ([]byt
 		return nil, fmt.Errorf("what was dumped is no schema: %.200q", dumped)
 	}
 	if current == nil {
-		current, _ = textfile.Read(p.Schema.Abs, maxMiB) // a file that cannot be read has nothing to keep
+		current, _ = textfile.Read(p.Schema.Abs, MaxMiB) // a file that cannot be read has nothing to keep
 	}
 	if old, err := decodeDocument(current); err == nil {
 		maps.DeleteFunc(old.Providers, func(address string, _ any) bool {

@@ -12,6 +12,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
 	"github.com/kindgen/kindgen/internal/fieldpath"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/settings"
@@ -28,7 +30,8 @@ type savedFile struct {
 	Resource string `json:"resource"`
 	Version  string `json:"version"`
 	// Provider is for people: the version of the provider that the schema is from, if that was pinned.
-	Provider string `json:"provider,omitempty"`
+	Provider string        `json:"provider,omitempty"`
+	Dialect  model.Dialect `json:"dialect,omitempty"`
 	// Names holds the lines of a lock.
 	Names []string `json:"names"`
 	// Description and Documented are from the provider's docs. Documented is by the labels of the fields.
@@ -56,7 +59,7 @@ func OpenAsItIs(p *settings.Provider) (*Schema, hcl.Diagnostics) {
 // Save returns the file for a version of one of the schema's resources, which has what the docs say of it. lock is the text of
 // a lock with its names.
 func (s *Schema) Save(r *model.Resource, version string, lock []byte) ([]byte, error) {
-	f := savedFile{Format: savedFormat, Resource: r.Name, Version: version, Provider: s.provider.Version, Description: r.Description, Documented: map[string]string{}}
+	f := savedFile{Format: savedFormat, Resource: r.Name, Version: version, Provider: s.provider.Version, Dialect: r.Dialect, Description: r.Description, Documented: map[string]string{}}
 	f.Names = slices.DeleteFunc(strings.Split(string(lock), "\n"), func(line string) bool { return line == "" })
 	eachField(r.Body, nil, func(label string, field *model.Field) {
 		if field.Documented != "" {
@@ -71,6 +74,19 @@ func (s *Schema) Save(r *model.Resource, version string, lock []byte) ([]byte, e
 		maps.DeleteFunc(f.Facts.Fields, func(_ string, facts sdk.Facts) bool { return reflect.ValueOf(facts).IsZero() })
 	}
 	f.Schema = raw
+	return f.bytes()
+}
+
+// SaveSchema returns the file for a version of a resource of which no more is known than a schema.
+func SaveSchema(resource, version string, dialect model.Dialect, schema *tfjson.Schema) ([]byte, error) {
+	raw, err := json.Marshal(schema)
+	if err != nil {
+		return nil, err
+	}
+	return savedFile{Format: savedFormat, Resource: resource, Version: version, Dialect: dialect, Names: []string{"format 1"}, Schema: raw}.bytes()
+}
+
+func (f savedFile) bytes() ([]byte, error) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
@@ -93,7 +109,7 @@ func eachField(s *model.Struct, above []string, visit func(label string, f *mode
 func ReadSaved(saved *settings.SavedVersion, r *model.Resource) (lock []byte, err error) {
 	text := saved.Text
 	if text == nil {
-		if text, err = textfile.Read(saved.Abs, maxMiB); err != nil {
+		if text, err = textfile.Read(saved.Abs, MaxMiB); err != nil {
 			return nil, err
 		}
 	}
@@ -111,7 +127,7 @@ func ReadSaved(saved *settings.SavedVersion, r *model.Resource) (lock []byte, er
 	case f.Resource != r.Name || f.Version != r.Version:
 		return nil, fmt.Errorf("holds %s of %q, and not %s of %q", f.Version, f.Resource, r.Version, r.Name)
 	}
-	r.Terraform = new(*r.Terraform)
+	r.Terraform, r.Dialect = new(*r.Terraform), f.Dialect
 	if err := fill(r, f.Schema); err != nil {
 		return nil, fmt.Errorf("has an invalid schema: %w", err)
 	}

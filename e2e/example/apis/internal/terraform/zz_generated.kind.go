@@ -24,6 +24,8 @@ type Kind struct {
 	Type, Provider, Source string
 	// Data says that it is a data source.
 	Data bool
+	// FromUpjet says that its objects and their connection Secrets are as a provider that runs on upjet has them.
+	FromUpjet bool
 	// Tables starts with that of the resource itself.
 	Tables []Table
 
@@ -43,7 +45,7 @@ func Values[P any](k *Kind, parameters *P, namespace string, get Secrets) (map[s
 
 func values[P any](k *Kind, parameters *P, w writer) (map[string]any, error) {
 	spec, err := asJSON(parameters)
-	if err == nil {
+	if w.skipsUnnamed = k.FromUpjet; err == nil {
 		spec, err = w.value(k.steps(), spec)
 	}
 	if err != nil {

@@ -17,6 +17,8 @@ type writer struct {
 	// hide, if set, returns what stands for a secret text, and secretly says that the text now is one.
 	hide     func(string) string
 	secretly bool
+	// skipsUnnamed takes a reference to a Secret with no name for one that is not set, as upjet's Go types write it so.
+	skipsUnnamed bool
 }
 
 var escaper = strings.NewReplacer("${", "$${", "%{", "%%{")
@@ -36,7 +38,7 @@ var anyJSON = &step{op: Any}
 
 func (w writer) value(s *step, value any) (any, error) {
 	switch {
-	case value == nil, w.secretReader == nil && s.isSecret():
+	case value == nil, s.isSecret() && (w.secretReader == nil || w.skipsUnnamed && isUnnamed(value)):
 		return nil, nil
 	case s.table != nil:
 		return w.object(s.table, value)
@@ -90,7 +92,7 @@ func (w writer) any(value any) (any, error) {
 }
 
 func (w writer) jsonText(s *step, value any) (any, error) {
-	held, err := writer{secretReader: w.secretReader}.value(s, value)
+	held, err := writer{secretReader: w.secretReader, skipsUnnamed: w.skipsUnnamed}.value(s, value)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,17 @@
+terraform {
+  required_providers {
+    acme = { source = "acme/acme", version = "1.4.0" }
+  }
+}
+
+provider "acme" {
+  schema = "schema.json"
+  domain = "acme.example.com"
+  scope = "Cluster"
+  dialect = "upjet"
+  config_crds = ["configs.yaml"]
+}
+
+crossplane {}
+
+output { generators = ["deepcopy", "crds"] }
