@@ -21,13 +21,14 @@ func newInit(o *options) *cobra.Command {
 	var r scaffold.Request
 	var provider string
 	cmd := &cobra.Command{
-		Use: "init", Short: "Start a repository from a schema, a provider's name or CRDs", Args: cobra.NoArgs,
+		Use: "init", Short: "Start a repository from a schema, a provider's name, CRDs or an upjet provider", Args: cobra.NoArgs,
 		Long: "Writes gen.hcl, generate.go, and go.mod if there is none. At the root of the git repository it writes\n" +
 			"renovate.json and a workflow, and with --crossplane another for releases. It overwrites nothing.",
 		Example: `  kindgen init --provider hashicorp/tls@4.3.0 --domain tls.example.com
   kindgen init --schema schema.json --module example.com/provider-acme
   kindgen init --crds ./crds
-  kindgen init --provider hashicorp/tls@4.3.0 --crossplane`,
+  kindgen init --provider hashicorp/tls@4.3.0 --crossplane
+  kindgen init --from-upjet ../provider-acme`,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			r.Config = o.config
 			if err := complete(&r, provider); err != nil {
@@ -40,19 +41,23 @@ func newInit(o *options) *cobra.Command {
 	flags.StringVar(&r.Schema, "schema", "", "the `FILE` that terraform providers schema -json printed")
 	flags.StringVar(&provider, "provider", "", "a provider as `SOURCE@VERSION`, whose schema tofu or terraform dumps")
 	flags.StringVar(&r.CRDs, "crds", "", "the `PATH` of a file or folder of CRDs")
+	flags.StringVar(&r.Upjet, "from-upjet", "", "the `DIR` of a published upjet provider, whose API is to be kept")
 	flags.StringVar(&r.Domain, "domain", "", "the `DOMAIN` that API groups end in (default PROVIDER.example.com)")
 	flags.StringVar(&r.Module, "module", "", "the module `PATH` for a new go.mod (default example.com/FOLDER)")
 	flags.BoolVar(&r.Crossplane, "crossplane", false, "make the repository a Crossplane provider")
 	cmd.MarkFlagsMutuallyExclusive("crossplane", "crds")
-	cmd.MarkFlagsOneRequired("schema", "provider", "crds")
+	cmd.MarkFlagsOneRequired("schema", "provider", "crds", "from-upjet")
 	cmd.MarkFlagsMutuallyExclusive("schema", "provider", "crds")
 	cmd.MarkFlagsMutuallyExclusive("domain", "crds")
+	for _, other := range []string{"provider", "crds", "domain"} {
+		cmd.MarkFlagsMutuallyExclusive("from-upjet", other)
+	}
 	return cmd
 }
 
 // complete checks the flags, and makes the paths in a request absolute.
 func complete(r *scaffold.Request, provider string) (err error) {
-	if source, version, _ := strings.Cut(provider, "@"); r.Schema+r.CRDs == "" {
+	if source, version, _ := strings.Cut(provider, "@"); r.Schema+r.CRDs+r.Upjet == "" {
 		r.Pin = &settings.Pin{Name: settings.LocalName(source), Source: source, Version: strings.TrimPrefix(version, "v")}
 		if !settings.PinSource.MatchString(source) || !settings.PinVersion.MatchString(r.Pin.Version) {
 			return fmt.Errorf("--provider takes a source and an exact version, such as hashicorp/tls@4.3.0, not %q", provider)
@@ -64,7 +69,7 @@ func complete(r *scaffold.Request, provider string) (err error) {
 	if r.Module != "" && module.CheckImportPath(r.Module) != nil {
 		return fmt.Errorf("--module takes an import path, such as example.com/acme, not %q", r.Module)
 	}
-	for _, name := range []*string{&r.Config, &r.Schema, &r.CRDs} {
+	for _, name := range []*string{&r.Config, &r.Schema, &r.CRDs, &r.Upjet} {
 		if *name != "" && err == nil {
 			*name, err = filepath.Abs(*name)
 		}
@@ -98,6 +103,7 @@ func start(inv *invocation, r scaffold.Request) error {
 	for _, note := range repo.Notes {
 		fmt.Fprintln(inv.cmd.ErrOrStderr(), "Note:", note)
 	}
+	fmt.Fprint(out, repo.Report)
 	where := ""
 	if here, _ := os.Getwd(); here != repo.ModuleDir {
 		where = ", in " + repo.ModuleDir

@@ -81,7 +81,7 @@ func Compare(ctx context.Context, oldFiles, newFiles Files, api []*model.Package
 			return nil, err
 		}
 		for _, p := range pairUp(a, b) {
-			changes = append(changes, p.changes(api, crossplane)...)
+			changes = append(changes, withoutMirrors(p.changes(api, crossplane))...)
 			p.old.forget()
 			p.new.forget()
 		}
@@ -194,7 +194,7 @@ func (p pair) changes(api []*model.Package, crossplane bool) []Change {
 		c.add(nil, f)
 	}
 	c.members(nil, before, after)
-	return withoutMirrors(c.changes)
+	return c.changes
 }
 
 const (

@@ -19,6 +19,7 @@ import (
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/settings"
 	"github.com/kindgen/kindgen/internal/shell"
+	"github.com/kindgen/kindgen/internal/source/upjet"
 	"github.com/kindgen/kindgen/internal/textfile"
 	"github.com/kindgen/kindgen/internal/version"
 	"github.com/kindgen/kindgen/internal/words"
@@ -57,8 +58,8 @@ func needs(crossplane bool) goMod {
 	return m
 }
 
-// newModule finds the module of a request, or else makes its go.mod.
-func newModule(r Request) (*Repository, error) {
+// newModule finds the module of a request, or else makes its go.mod. A provider that is moved keeps its module path.
+func newModule(r Request, published *upjet.Repository) (*Repository, error) {
 	dir, m := filepath.Dir(r.Config), needs(r.Crossplane)
 	root := settings.ModuleRoot(dir)
 	found := root == dir || root != "" && r.Module == ""
@@ -70,12 +71,16 @@ func newModule(r Request) (*Repository, error) {
 	repo.places = places{module: relative(repo.Dir, resolved), config: relative(root, r.Config)}
 	err := repo.check()
 	if err == nil && found {
-		repo.editGoMod, err = m.commands(root, r.Module)
+		repo.modulePath, repo.editGoMod, err = m.commands(root, r.Module)
 	}
 	if err != nil || found {
 		return repo, err
 	}
-	text := fmt.Sprintf("module %s\n\ngo %s\n\ntool %s\n", cmp.Or(r.Module, "example.com/"+word(dir)), m.goVersion, version.Module)
+	if published != nil && module.CheckImportPath(published.Module) == nil {
+		r.Module = cmp.Or(r.Module, published.Module)
+	}
+	repo.modulePath = cmp.Or(r.Module, "example.com/"+word(dir))
+	text := fmt.Sprintf("module %s\n\ngo %s\n\ntool %s\n", repo.modulePath, m.goVersion, version.Module)
 	for _, v := range m.requirements {
 		text += fmt.Sprintf("\nrequire %s %s\n", v.Path, v.Version)
 	}
@@ -86,18 +91,18 @@ func newModule(r Request) (*Repository, error) {
 	return repo, nil
 }
 
-// commands returns the one, if any is needed, that gives an existing go.mod what it lacks.
-func (m goMod) commands(root, wantPath string) ([]string, error) {
+// commands returns the module path in an existing go.mod, and the command, if any is needed, that gives it what it lacks.
+func (m goMod) commands(root, wantPath string) (modulePath string, _ []string, _ error) {
 	text, err := textfile.Read(filepath.Join(root, "go.mod"), settings.MaxGoModMiB)
 	if err != nil {
-		return nil, fmt.Errorf("go.mod %w", err)
+		return "", nil, fmt.Errorf("go.mod %w", err)
 	}
 	file, err := modfile.Parse("go.mod", text, nil)
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
-	if has := modfile.ModulePath(text); wantPath != "" && wantPath != has {
-		return nil, fmt.Errorf("go.mod is there already, for the module %s. Leave --module out", has)
+	if modulePath = modfile.ModulePath(text); wantPath != "" && wantPath != modulePath {
+		return "", nil, fmt.Errorf("go.mod is there already, for the module %s. Leave --module out", modulePath)
 	}
 	var flags []string
 	if !slices.ContainsFunc(file.Tool, func(t *modfile.Tool) bool { return t.Path == version.Module }) {
@@ -117,9 +122,9 @@ func (m goMod) commands(root, wantPath string) ([]string, error) {
 		}
 	}
 	if flags == nil {
-		return nil, nil
+		return modulePath, nil, nil
 	}
-	return []string{"go mod edit " + strings.Join(flags, " ")}, nil
+	return modulePath, []string{"go mod edit " + strings.Join(flags, " ")}, nil
 }
 
 // word returns a folder's name as one that a module or a package can have.

@@ -19,13 +19,13 @@ import (
 	"github.com/kindgen/kindgen/internal/source/terraform"
 )
 
-// Request is what the user asks for. It has one of Schema, Pin and CRDs.
+// Request is what the user asks for. It has one of Schema, Pin and CRDs, or else Upjet and perhaps Schema.
 type Request struct {
-	// Config is the absolute path of the config to write. Schema and CRDs are absolute too.
-	Config, Schema, CRDs string
-	Pin                  *settings.Pin
-	Domain, Module       string
-	Crossplane           bool
+	// Config is the absolute path of the config to write. Schema, CRDs and Upjet are absolute too.
+	Config, Schema, CRDs, Upjet string
+	Pin                         *settings.Pin
+	Domain, Module              string
+	Crossplane                  bool
 }
 
 // Repository is the files to write, where there are none of their names yet.
@@ -39,17 +39,23 @@ type Repository struct {
 	ModuleDir string
 	// Notes are sentences for the user that are no cause for concern.
 	Notes []string
+	// Report is what there is to say of a provider that is moved from upjet.
+	Report string
 
 	places
-	generateGo string
-	crossplane bool
+	modulePath, generateGo string
+	crossplane             bool
 	// editGoMod is the command, if one is needed, that gives the user's go.mod what it lacks.
 	editGoMod []string
 }
 
 // New returns the files for a request. An error is a sentence without its full stop.
 func New(ctx context.Context, r Request) (*Repository, error) {
-	repo, err := newModule(r)
+	published, err := readUpjet(ctx, &r)
+	if err != nil {
+		return nil, err
+	}
+	repo, err := newModule(r, published)
 	if err != nil {
 		return nil, err
 	}
@@ -67,9 +73,14 @@ func New(ctx context.Context, r Request) (*Repository, error) {
 			return nil, fmt.Errorf("the provider's schema is needed, and %w", err)
 		}
 		repo.Files = append(repo.Files, model.File{Path: repo.besideConfig("schema.json"), Content: dumped})
-		docs = repo.findDocs(ctx, r)
+		docs = repo.findDocs(ctx, r, "")
 	}
-	config, err := configFile(r, repo.places, dumped, docs)
+	var config model.File
+	if published != nil {
+		config, err = repo.move(ctx, r, published)
+	} else {
+		config, err = configFile(r, repo.places, dumped, docs)
+	}
 	if err != nil {
 		return nil, err
 	}
