@@ -21,8 +21,8 @@ quick: ## Run the tests of the root module.
 corpus: ## Generate, compile and install everything in ../shared/corpus.
 	cd e2e && KINDGEN_TEST_CORPUS=all go test -vet=off -count=1 -timeout 3h -run '^Test(Corpus|CorpusConverts|OpenStack|SuggestionsOnTheCorpus|CrossplaneOnRealProviders|EachOperatorAlone|ReadmeOnCloudflare)$$' -v .
 
-crossplane: ## Have the real Crossplane install a package.
-	cd e2e && go test -vet=off -count=1 -timeout 2h -tags crossplane -run '^TestCrossplaneInstallsThePackage$$' -v .
+crossplane: ## Have the real Crossplane install a package, and switch to one from upjet's.
+	cd e2e && go test -vet=off -count=1 -timeout 2h -tags crossplane -run '^TestCrossplane(InstallsThePackage|MovesFromUpjet)$$' -v .
 
 fuzz: ## Fuzz each of our parsers for a while.
 	go test ./internal/configfile -run '^$$' -fuzz FuzzTypeExpression -fuzztime 30s

@@ -31,22 +31,42 @@ const (
 	builtVariable = "KINDGEN_TEST_BUILT"
 )
 
-// Crossplane listens on every interface. So the test builds what it needs, and then runs itself again where there is only
-// loopback, which also shows that the package needs no network.
-func TestCrossplaneInstallsThePackage(t *testing.T) {
+// withCrossplane runs a test in two parts. Crossplane listens on every interface, so the first builds all that is needed, and
+// the second runs where there is only loopback, which also shows that a package needs no network. The first must leave a
+// generated provider in the folder repo.
+func withCrossplane(t *testing.T, build func(built Project), use func(t *testing.T, built Project, host string)) {
 	needPods(t)
 	if dir := os.Getenv(builtVariable); dir != "" {
-		installWithCrossplane(t, Project{T: t, Dir: dir})
+		images := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
+		t.Cleanup(images.Close)
+		built := Project{T: t, Dir: dir}
+		t.Setenv("PATH", built.Path("bin")+":"+os.Getenv("PATH"))
+		use(t, built, images.Listener.Addr().String())
 		return
 	}
 	need(t, "ip", "tofu")
 	built := stableFolder(t)
-	releases, repo, core := built.Sub("releases"), built.Sub("repo"), built.Sub("core")
+	Must(t, os.Mkdir(built.Path("repo"), 0o700))
+	build(built)
+	runAsUser(built, readWorkflowFile(built.Sub("repo"), releaseFile).Jobs["push"].script("Install the Crossplane CLI"), "GOBIN="+built.Path("bin"))
+	core := built.Sub("core")
+	core.Write("go.mod", fmt.Sprintf("module core\ngo 1.26.0\nrequire %[1]s/v2 %[2]s\nreplace %[1]s/apis/v2 => %[1]s/apis/v2 %[2]s\n", crossplaneModule, crossplaneVersion))
+	runAsUser(core, fmt.Sprintf(`go build -mod=mod -ldflags='-X %[1]s-runtime/v2/pkg/version.version=%[2]s' %[1]s/v2/cmd/crossplane
+		ln -s "$(go list -m -f '{{.Dir}}' %[1]s/v2)/cluster/crds" .`, crossplaneModule, crossplaneVersion))
+	t.Log(run(checkout(t, "."), builtVariable+"="+built.Dir, "unshare", "--net", "sh", "-ec", `ip link set lo up; exec "$0" "$@"`, os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$"))
+}
+
+func TestCrossplaneInstallsThePackage(t *testing.T) {
+	withCrossplane(t, buildAcmePackages, installWithCrossplane)
+}
+
+func buildAcmePackages(built Project) {
+	t := built.T.(*testing.T)
+	releases, repo := built.Sub("releases"), built.Sub("repo")
 	for _, architecture := range []string{"amd64", "arm64"} {
 		releaseAcme(releases, architecture, "./providers/framework")
 	}
 	plugins := serveAcme(t, releases)
-	Must(t, os.Mkdir(repo.Dir, 0o700))
 	packageAcme(repo, plugins)
 	// With two versions of a kind, the provider must serve the webhook that Crossplane sets up.
 	repo.Write(".gitignore", "*.xpkg\n")
@@ -54,27 +74,16 @@ func TestCrossplaneInstallsThePackage(t *testing.T) {
 	built.Write("digest", printedDigest.FindString(runAsUser(repo,
 		"go tool kindgen promote --base HEAD acme_net_network; go generate ./...; go tool kindgen package --out provider.xpkg", plugins)))
 
-	// The release workflow's scripts build the package again for each processor, and install the CLI.
+	// The release workflow's scripts build the package again for each processor.
 	jobs := readWorkflowFile(repo, releaseFile).Jobs
 	for _, architecture := range []string{"amd64", "arm64"} {
 		out := runAsUser(repo, jobs["build"].script("Build"), plugins, "ARCHITECTURE="+architecture, "RUNNER_TEMP="+built.Dir)
 		built.Write("digest-"+architecture, printedDigest.FindString(out))
 	}
-	runAsUser(built, jobs["push"].script("Install the Crossplane CLI"), "GOBIN="+built.Path("bin"))
-
-	core.Write("go.mod", fmt.Sprintf("module core\ngo 1.26.0\nrequire %[1]s/v2 %[2]s\nreplace %[1]s/apis/v2 => %[1]s/apis/v2 %[2]s\n", crossplaneModule, crossplaneVersion))
-	runAsUser(core, fmt.Sprintf(`go build -mod=mod -ldflags='-X %[1]s-runtime/v2/pkg/version.version=%[2]s' %[1]s/v2/cmd/crossplane
-		ln -s "$(go list -m -f '{{.Dir}}' %[1]s/v2)/cluster/crds" .`, crossplaneModule, crossplaneVersion))
-
-	t.Log(run(checkout(t, "."), builtVariable+"="+built.Dir, "unshare", "--net", "sh", "-ec", `ip link set lo up; exec "$0" "$@"`, os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$"))
 }
 
-func installWithCrossplane(t *testing.T, built Project) {
-	images := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
-	t.Cleanup(images.Close)
-	host, repo := images.Listener.Addr().String(), built.Sub("repo")
-	t.Setenv("PATH", built.Path("bin")+":"+os.Getenv("PATH"))
-
+func installWithCrossplane(t *testing.T, built Project, host string) {
+	repo := built.Sub("repo")
 	single := host + "/team/single:v0.1.0"
 	runAsUser(repo, docScript(t, "docs/package.md", "package-push"), "IMAGE="+single)
 	runAsUser(built, readWorkflowFile(repo, releaseFile).Jobs["push"].script("Push"),
@@ -93,7 +102,7 @@ func installWithCrossplane(t *testing.T, built Project) {
 	c.files.Write("runtime.yaml", docBlock(t, "docs/package.md", "package-runtime", "yaml"))
 	c.kubectl("apply", "-f", c.files.Path("runtime.yaml"))
 	install := background(t, userShell(repo, docScript(t, "docs/package.md", "package-install"), "IMAGE="+released), c.files.Path("install.log"))
-	pod := actAsKubelet(c)
+	pod := actAsKubelet(c, released, t.TempDir(), "update netnetworks.acme.example.com", "watch customresourcedefinitions")
 	<-install.ended
 	Contains(t, strings.Join(strings.Fields(c.files.Read("install.log")), " "), "condition met", "my-provider True True "+released)
 	t.Log(c.files.Read("install.log"), c.kubectl("get", "managedresourcedefinitions"))
@@ -110,8 +119,9 @@ func pull(t *testing.T, image, architecture string) v1.Image {
 	return pulled
 }
 
-// startCrossplane runs Crossplane's core and its RBAC manager as its Helm chart does, but with no webhooks.
-func startCrossplane(c *cluster, core Project) {
+// startCrossplane runs Crossplane's core and its RBAC manager as its Helm chart does, but with no webhooks. The RBAC manager
+// always takes the port 8080, so it runs only in the provider's place; the function that is returned starts it again.
+func startCrossplane(c *cluster, core Project) (grant func()) {
 	c.kubectl("create", "namespace", crossplaneNamespace)
 	c.kubectl("create", "serviceaccount", "--namespace", crossplaneNamespace, "crossplane")
 	crossplane := func(args ...string) []string {
@@ -134,30 +144,34 @@ func startCrossplane(c *cluster, core Project) {
 	}
 	c.collectGarbage()
 	background(c.T, command(core, crossplane("core", "start", "--metrics-port=9080")...), c.files.Path("core.log"))
-	// The RBAC manager always takes the port 8080, which the provider will need.
-	rbac := background(c.T, command(core, crossplane("rbac", "start")...), c.files.Path("core.log"))
-	c.provider = rbac
+	grant = func() {
+		c.stop()
+		c.provider = background(c.T, command(core, crossplane("rbac", "start")...), c.files.Path("core.log"))
+	}
+	grant()
 	c.T.Cleanup(func() {
 		if c.T.Failed() {
 			c.T.Log(c.files.Read("core.log"))
 		}
 	})
+	return grant
 }
 
-// actAsKubelet waits for Crossplane to ask for the provider's pod and to give it permissions, runs it, and says so.
-func actAsKubelet(c *cluster) pod {
+// actAsKubelet waits for Crossplane to ask for a pod with an image and to allow it some requests, runs it with a folder as its
+// /tmp, and says so.
+func actAsKubelet(c *cluster, image, tmp string, requests ...string) pod {
 	t := c.T.(*testing.T)
 	var deployments appsv1.DeploymentList
 	eventually(t, func() string {
 		Must(t, c.kube.List(t.Context(), &deployments))
-		if len(deployments.Items) == 0 || *deployments.Items[0].Spec.Replicas == 0 {
+		if len(deployments.Items) != 1 || *deployments.Items[0].Spec.Replicas == 0 || deployments.Items[0].Spec.Template.Spec.Containers[0].Image != image {
 			return c.kubectl("get", "providers.pkg,providerrevisions", "-o", "yaml")
 		}
 		return ""
 	})
 	deployment := &deployments.Items[0]
 	spec := deployment.Spec.Template.Spec
-	for _, request := range []string{"update netnetworks.acme.example.com", "watch customresourcedefinitions"} {
+	for _, request := range requests {
 		eventually(t, func() string {
 			out, _ := userShell(c.files, "kubectl auth can-i -A --as system:serviceaccount:"+crossplaneNamespace+":"+spec.ServiceAccountName+" "+request).Output()
 			return lacking(string(out), "yes")
@@ -168,6 +182,8 @@ func actAsKubelet(c *cluster) pod {
 	if user := fmt.Sprint(*spec.SecurityContext.RunAsUser, ":", *spec.SecurityContext.RunAsGroup); user != pod.config.User || container.Command != nil {
 		t.Fatalf("Crossplane runs %q as %s", container.Command, user)
 	}
+	pod.tmp.Dir = tmp
+	Must(t, os.Chmod(tmp, 0o777|os.ModeSticky))
 	mountCertificate(c, &pod, spec)
 	// This stops the RBAC manager, whose work is done.
 	pod.start(c, crossplaneNamespace, spec.ServiceAccountName, container.Args...)
@@ -190,5 +206,5 @@ func mountCertificate(c *cluster, p *pod, spec corev1.PodSpec) {
 	p.config.Env = append(p.config.Env, "TLS_SERVER_CERTS_DIR="+dir)
 	// The test's network has only loopback.
 	address := c.kubectl("get", "service", "--namespace", crossplaneNamespace, "my-provider", "-o", "jsonpath={.spec.clusterIP}")
-	run(c.files, "ip", "address", "add", address+"/32", "dev", "lo")
+	run(c.files, "ip", "address", "replace", address+"/32", "dev", "lo")
 }
