@@ -122,6 +122,12 @@ exec tofu "$@"`)
 	Contains(t, c.files.Read("log"), "This kind is not reconciled", "random_bytes")
 	password.delete().gone()
 	pet.delete().gone()
+
+	// The other tests of Configure have this module's requirements, and not a user's.
+	c.Write("cmd/provider/reused.go", "package main\n\nimport \"github.com/crossplane/upjet/v2/pkg/config\"\n\nfunc Configure(*config.Provider) {}\n")
+	runAsUser(c.Project, docScript(t, "docs/upjet.md", "upjet-configure"))
+	Contains(t, c.Read("cmd/provider/zz_generated.main.go"), "provider.Upjet(Configure)")
+	run(c.Project, "go", "build", "./cmd/provider/internal/provider")
 }
 
 // fromUpjet returns an object of a kind that upjet made for lab.

@@ -30,7 +30,9 @@ func newInit(o *options) *cobra.Command {
   kindgen init --provider hashicorp/tls@4.3.0 --crossplane
   kindgen init --from-upjet ../provider-acme`,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			r.Config = o.config
+			if r.Config = o.config; r.Upjet == "" && cmd.Flags().Changed("from-upjet") {
+				return errors.New("--from-upjet takes the folder of an upjet provider, and was given an empty text")
+			}
 			if err := complete(&r, provider); err != nil {
 				return err
 			}

@@ -54,6 +54,9 @@ func TestExternalNamesFromUpjet(t *testing.T) {
 		"a member that is changed":    {config: configurator("r.ExternalName.GetIDFn = f"), hint: undecided, says: "config/config.go:7: "},
 		"a condition":                 {config: configurator("if on { r.ExternalName = uj.NameAsIdentifier }"), hint: undecided},
 		"a loop":                      {config: identifiedByProvider + `func C(p *uj.Provider) { for _, n := range all { p.AddResourceConfigurator(n, func(r *uj.Resource) { r.ExternalName = f(n) }) } }` + "\n" + `var all = []string{"acme_disk"}`, hint: undecided},
+		"a loop over others":          {config: identifiedByProvider + `func C(p *uj.Provider) { use("acme_disk"); for _, n := range []string{"acme_other"} { p.AddResourceConfigurator(n, func(r *uj.Resource) { r.ExternalName = f(n) }) } }`, inSpec: true},
+		"a name in two parts":         {config: strings.Replace(configurator("r.ExternalName = uj.NameAsIdentifier"), `"acme_disk"`, `prefix+"_disk"`, 1) + `const prefix = "acme"`, hint: byName},
+		"a name that is worked out":   {config: strings.Replace(configurator(`use("acme_other"); r.ExternalName.GetIDFn = f`), `"acme_disk"`, `name()`, 1), hint: undecided},
 		"a wrapper for all":           {config: table("uj.IdentifierFromProvider") + "func wrap(r *uj.Resource) { r.ExternalName.GetExternalNameFn = f }", hint: undecided},
 		"two tables that differ":      {config: table("uj.NameAsIdentifier") + `var more = map[string]uj.ExternalName{"acme_disk": uj.IdentifierFromProvider}`, hint: undecided, says: "set in two ways"},
 		"a controller that disagrees": {config: identifiedByProvider, namesResource: new(true), hint: undecided, says: "generated controller"},
@@ -73,7 +76,7 @@ func TestExternalNamesFromUpjet(t *testing.T) {
 			}
 			fixture.Equal(t, "the hint", hint, c.hint)
 			fixture.Equal(t, "whether it waits for a person", strings.Contains(report, "It is not reconciled"), c.hint == undecided)
-			Contains(t, report, "Whole: 1 of the 1 ", c.says)
+			Contains(t, report, "Whole: 1 of the 1 ", c.says, diag.When(c.hint == undecided, "1 of those kinds get no controller"))
 		})
 	}
 }
@@ -115,6 +118,15 @@ func TestSecretsFromUpjet(t *testing.T) {
 	p, report := moveFrom(upjetRepository(t, Schema(diskWith(Attr("ipv6_key", "string", "optional sensitive"))), identifiedByProvider, older, current))
 	Contains(t, report, "Whole: 1 of the 1 ")
 	Contains(t, p.Read("gen.versions/acme_disk.v1alpha1.json"), `"ipv6_key"`, `"sensitive": true`)
+}
+
+func TestAGroupWithAReservedNameMovesWithNoWarning(t *testing.T) {
+	t.Parallel()
+	k := published{resource: "acme_disk", kind: "Disk", group: "default"}
+	twin := k
+	twin.namespaced = true
+	p, _ := moveFrom(upjetRepository(t, namedDisk, "", k, twin))
+	p.Generate("--strict")
 }
 
 func TestTheReportOfAMove(t *testing.T) {
@@ -246,12 +258,13 @@ func TestAMoveThatCannotBeMadeWritesNothing(t *testing.T) {
 		"config/config.go:1:1: expected":     func(upjet, _ Project) { upjet.Write("config/config.go", "<<<<<<< HEAD") },
 		"bad.yaml line 1: this is not valid": func(upjet, _ Project) { upjet.Write("package/crds/bad.yaml", "a: [") },
 		"schema.json exists":                 func(_, p Project) { p.Write("schema.json", "{}") },
-		"configure.go exists":                func(_, p Project) { p.Write("cmd/provider/configure.go", "package main\n") },
+		"cmd/provider exists":                func(_, p Project) { p.Write("cmd/provider/configure.go", "package main\n") },
 	} {
 		upjet, p := upjetRepository(t, namedDisk, "", published{resource: "acme_disk", kind: "Disk"}), NewModule(t)
 		spoil(upjet, p)
 		Contains(t, runOnce(p, []string{"init", "--from-upjet", upjet.Dir}).Stderr, want)
 	}
 	upjet := upjetRepository(t, namedDisk, "", published{resource: "acme_disk", kind: "Disk"})
+	Contains(t, runOnce(NewModule(t), []string{"init", "--from-upjet", ""}).Stderr, "--from-upjet takes the folder")
 	Contains(t, runOnce(upjet, []string{"init", "--from-upjet", upjet.Dir}).Stderr, "Start in an empty folder outside it")
 }

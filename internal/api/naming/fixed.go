@@ -28,7 +28,7 @@ func UsualPlural(kind string) string { return pluralOf(kind) }
 func UnusualFolders(packages []*model.Package) map[string]string {
 	folders := map[string]string{}
 	for _, p := range packages {
-		if first, _, _ := strings.Cut(p.Group, "."); !isUsualFolder(p.Folder, alphanumeric(first)) {
+		if first, _, _ := strings.Cut(p.Group, "."); !isUsualFolder(p.Folder, alphanumeric(first)) || FolderProblem(alphanumeric(first)) != "" {
 			folders[p.Group] = p.Folder
 		}
 	}

@@ -24,8 +24,9 @@ import (
 
 // Report says how the generated API stands to the published one.
 type Report struct {
-	// Published counts the CRDs that were made from a Terraform resource, and Whole those that have no Risks.
-	Published, Whole int
+	// Published counts the CRDs that were made from a Terraform resource, and Whole those that have no Risks. Undecided
+	// counts those that wait for an external name.
+	Published, Whole, Undecided int
 	// Risks are the differences that could hurt a stored object, and Tasks what someone has to decide or write.
 	Risks, Tasks []Finding
 }
@@ -57,6 +58,9 @@ func (r Report) String() string {
 		}
 	}
 	fmt.Fprintf(&b, "\nWhole: %d of the %d published kinds that come from a resource. Could hurt a stored object: %d. Needs a person: %d.\n", r.Whole, r.Published, len(r.Risks), len(r.Tasks))
+	if r.Undecided > 0 {
+		fmt.Fprintf(&b, "%d of those kinds get no controller until their external names are settled.\n", r.Undecided)
+	}
 	return b.String()
 }
 
@@ -70,9 +74,12 @@ func (m *migration) report(ctx context.Context, t *trial) (r Report, err error) 
 			r.Published++
 		}
 	}
-	for i := range m.kinds {
+	for i, k := range m.kinds {
 		if len(changes[i]) == 0 {
 			r.Whole++
+		}
+		if k.current().hints[externalName].value == inGo {
+			r.Undecided++
 		}
 	}
 	m.addTasks()

@@ -126,7 +126,8 @@ func (repo *Repository) Commands(kept []string) []string {
 		generate = []string{"go mod tidy", "go generate ./...", "go mod tidy"}
 	}
 	use := []string{"go build ./..."}
-	if dir := path.Dir(repo.config); repo.crossplane {
+	// A provider that is moved must not reach a cluster before its report has been dealt with.
+	if dir := path.Dir(repo.config); repo.crossplane && repo.Report == "" {
 		use = []string{
 			"kubectl apply --server-side -f " + shell.Word(path.Join(dir, "config/crd/bases")),
 			"go run " + shell.Word("./"+path.Join(dir, "cmd/provider")),

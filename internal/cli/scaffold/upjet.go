@@ -26,6 +26,11 @@ func readUpjet(ctx context.Context, r *Request) (*upjet.Repository, error) {
 	if inside := relative(withoutLinks(r.Upjet), withoutLinks(filepath.Dir(r.Config))); filepath.IsLocal(inside) {
 		return nil, fmt.Errorf("kindgen would write over the files in %s. Start in an empty folder outside it", r.Upjet)
 	}
+	for _, name := range []string{"apis", "cmd/provider"} {
+		if exists(filepath.Join(filepath.Dir(r.Config), filepath.FromSlash(name))) {
+			return nil, fmt.Errorf("%s exists, and kindgen writes its own files there. Start in an empty folder", name)
+		}
+	}
 	return upjet.Read(ctx, r.Upjet)
 }
 

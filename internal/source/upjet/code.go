@@ -188,11 +188,22 @@ func (c *code) resolved(e expression) expression {
 	return e
 }
 
-// text returns the string that an expression stands for, if it is a literal or names one.
-func (c *code) text(e expression) (string, bool) {
-	if literal, ok := c.resolved(e).Expr.(*ast.BasicLit); ok && literal.Kind == token.STRING {
-		text, err := strconv.Unquote(literal.Value)
-		return text, err == nil
+// text returns the string that an expression stands for, if it is made of literals and their names.
+func (c *code) text(e expression) (string, bool) { return c.textWithin(e, new(mostSteps)) }
+
+func (c *code) textWithin(e expression, steps *int) (string, bool) {
+	e = c.resolved(e)
+	switch x := e.Expr.(type) {
+	case *ast.BasicLit:
+		text, err := strconv.Unquote(x.Value)
+		return text, x.Kind == token.STRING && err == nil
+	case *ast.BinaryExpr:
+		if *steps--; x.Op == token.ADD && *steps > 0 {
+			left, known := c.textWithin(expression{x.X, e.file}, steps)
+			if right, ok := c.textWithin(expression{x.Y, e.file}, steps); ok && known {
+				return left + right, true
+			}
+		}
 	}
 	return "", false
 }

@@ -64,6 +64,9 @@ func (c *Config) Mention(resource, text string) (Place, bool) {
 	return at, ok
 }
 
+// anyResource stands among a function's callers for a configurator whose resource cannot be told.
+const anyResource = "*"
+
 func isConfigurator(node ast.Node) (*ast.CallExpr, bool) {
 	call, ok := node.(*ast.CallExpr)
 	return call, ok && len(call.Args) == 2 && strings.HasSuffix(types.ExprString(call.Fun), ".AddResourceConfigurator")
@@ -76,6 +79,9 @@ func (c *Config) noteCallers(file *goFile, node ast.Node, stack []ast.Node) {
 	}
 	if p, name := c.named(expression{e, file}); p != nil && p.functions[name].FuncDecl != nil && slices.ContainsFunc(stack, func(above ast.Node) bool { _, ok := isConfigurator(above); return ok }) {
 		resources, _ := c.subjects(file, stack)
+		if resources == nil {
+			resources = []string{anyResource}
+		}
 		c.callers[p.functions[name].FuncDecl] = append(c.callers[p.functions[name].FuncDecl], resources...)
 	}
 }
@@ -83,8 +89,8 @@ func (c *Config) noteCallers(file *goFile, node ast.Node, stack []ast.Node) {
 // resourcesIn returns the resources that some code names, also through the variables of its package.
 func (c *Config) resourcesIn(file *goFile, code ast.Node) (all []string) {
 	add := func(node ast.Node) {
-		if literal, ok := node.(*ast.BasicLit); ok {
-			if text, _ := c.text(expression{literal, file}); c.isResource[text] {
+		if e, ok := node.(ast.Expr); ok {
+			if text, _ := c.text(expression{e, file}); c.isResource[text] && !slices.Contains(all, text) {
 				all = append(all, text)
 			}
 		}
@@ -112,7 +118,7 @@ func (c *Config) subjects(file *goFile, stack []ast.Node) (resources []string, s
 			} else if name, ok := c.text(expression{n.Args[0], file}); ok {
 				return []string{name}, sure
 			}
-			return c.resourcesIn(file, stack[1]), false
+			return c.looped(expression{n.Args[0], file}, stack[:i]), false
 		case *ast.CaseClause:
 			for _, value := range n.List {
 				resources = append(resources, c.resourcesIn(file, value)...)
@@ -131,10 +137,38 @@ func (c *Config) subjects(file *goFile, stack []ast.Node) (resources []string, s
 		case *ast.ForStmt, *ast.RangeStmt:
 			sure = false
 		case *ast.FuncDecl:
+			if slices.Contains(c.callers[n], anyResource) {
+				return nil, false
+			}
 			return c.callers[n], sure
 		}
 	}
 	return nil, false
+}
+
+// looped returns the values of a variable that one of the loops in a stack takes from a written list or map, or else nil.
+func (c *Config) looped(variable expression, stack []ast.Node) (all []string) {
+	for _, node := range slices.Backward(stack) {
+		loop, ok := node.(*ast.RangeStmt)
+		if !ok {
+			continue
+		}
+		is := func(e ast.Expr) bool { return e != nil && types.ExprString(e) == types.ExprString(variable.Expr) }
+		over := c.resolved(expression{loop.X, variable.file})
+		if literal, ok := over.Expr.(*ast.CompositeLit); ok && (is(loop.Key) || is(loop.Value)) {
+			for _, element := range literal.Elts {
+				if pair, ok := element.(*ast.KeyValueExpr); ok && is(loop.Key) {
+					element = pair.Key
+				}
+				name, ok := c.text(expression{element, over.file})
+				if all = append(all, name); !ok {
+					return nil
+				}
+			}
+			return all
+		}
+	}
+	return nil
 }
 
 func (c *Config) read(file *goFile, node ast.Node, stack []ast.Node) {
