@@ -84,7 +84,8 @@ func countOneItemBlocks(ours *model.Struct, held *model.TerraformType, published
 		member, theirs, below := held.Member(f.Name), published.Named(f.Name), f.Type.Leaf().Struct
 		if member == nil || theirs == nil || below == nil {
 			continue
-		} else if f.Type.Form == model.Object && member.Elem != nil && theirs.Schema().Type == "array" {
+		}
+		if f.Type.Form == model.Object && member.Elem != nil && theirs.Schema().Type == "array" {
 			lists++
 		} else if f.Type.Form == model.Object && member.Elem != nil {
 			objects++

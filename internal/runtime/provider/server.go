@@ -62,7 +62,8 @@ func newServer(p Program, f *flags, log logging.Logger, kube client.Client, live
 		options := s.options.Resources[k.Resource]
 		if options == nil {
 			continue
-		} else if options.ExternalName.FromState == nil && k.NameInGo {
+		}
+		if options.ExternalName.FromState == nil && k.NameInGo {
 			log.Info("This kind is not reconciled, since gen.hcl leaves its external name to Go code, and no hook sets one", "kind", k.Name+"."+k.Group, "resource", k.Resource)
 			continue
 		} else if options.ExternalName.FromState == nil && !k.isData() {

@@ -38,7 +38,8 @@ func NewObject(k *Kind, meta metav1.Object, forProvider, initProvider, atProvide
 
 // writer makes do without a Secret that is gone once the object is deleted, since it may have gone with the namespace.
 func (o Object) writer(get Secrets) writer {
-	return writer{secretReader: &secretReader{namespace: o.meta.GetNamespace(), get: get, lenient: o.meta.GetDeletionTimestamp() != nil}}
+	namespace := o.meta.GetNamespace()
+	return writer{secretReader: &secretReader{namespace: namespace, confined: namespace != "", get: get, lenient: o.meta.GetDeletionTimestamp() != nil}}
 }
 
 // ID returns the id in atProvider as text.

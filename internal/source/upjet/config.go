@@ -67,9 +67,9 @@ func (c *Config) Mention(resource, text string) (Place, bool) {
 // anyResource stands among a function's callers for a configurator whose resource cannot be told.
 const anyResource = "*"
 
-func isConfigurator(node ast.Node) (*ast.CallExpr, bool) {
+func isConfigurator(node ast.Node) bool {
 	call, ok := node.(*ast.CallExpr)
-	return call, ok && len(call.Args) == 2 && strings.HasSuffix(types.ExprString(call.Fun), ".AddResourceConfigurator")
+	return ok && len(call.Args) == 2 && strings.HasSuffix(types.ExprString(call.Fun), ".AddResourceConfigurator")
 }
 
 func (c *Config) noteCallers(file *goFile, node ast.Node, stack []ast.Node) {
@@ -77,7 +77,7 @@ func (c *Config) noteCallers(file *goFile, node ast.Node, stack []ast.Node) {
 	if !ok {
 		return
 	}
-	if p, name := c.named(expression{e, file}); p != nil && p.functions[name].FuncDecl != nil && slices.ContainsFunc(stack, func(above ast.Node) bool { _, ok := isConfigurator(above); return ok }) {
+	if p, name := c.named(expression{e, file}); p != nil && p.functions[name].FuncDecl != nil && slices.ContainsFunc(stack, isConfigurator) {
 		resources, _ := c.subjects(file, stack)
 		if resources == nil {
 			resources = []string{anyResource}
@@ -113,7 +113,7 @@ func (c *Config) subjects(file *goFile, stack []ast.Node) (resources []string, s
 	for i, node := range slices.Backward(stack) {
 		switch n := node.(type) {
 		case *ast.CallExpr:
-			if _, ok := isConfigurator(n); !ok {
+			if !isConfigurator(n) {
 				continue
 			} else if name, ok := c.text(expression{n.Args[0], file}); ok {
 				return []string{name}, sure
@@ -174,7 +174,7 @@ func (c *Config) looped(variable expression, stack []ast.Node) (all []string) {
 func (c *Config) read(file *goFile, node ast.Node, stack []ast.Node) {
 	switch n := node.(type) {
 	case *ast.BasicLit:
-		if text, ok := c.text(expression{n, file}); ok && slices.ContainsFunc(stack, func(above ast.Node) bool { _, ok := isConfigurator(above); return ok }) {
+		if text, ok := c.text(expression{n, file}); ok && slices.ContainsFunc(stack, isConfigurator) {
 			resources, _ := c.subjects(file, stack)
 			for _, resource := range resources {
 				if c.mentions[resource] == nil {
