@@ -229,6 +229,8 @@ type Field struct {
 	// Documented is what the provider's docs say of a field that its schema does not describe. Unlike a Description, it
 	// never makes two objects different Go types.
 	Documented string
+	// Bounds tells, in sentences, the default and the limits that a published CRD gives it. Nor does this make two types.
+	Bounds     string
 	Deprecated bool
 	Required   bool
 	// Settable fields are in spec, provided that every field above them is.
@@ -305,7 +307,9 @@ func (f *Field) IsObserved() bool {
 
 // Doc returns the field's description, with a paragraph that says so if it is deprecated.
 func (f *Field) Doc() string {
-	if f.Documented == "" {
+	if f.Bounds != "" {
+		return strings.TrimSpace(f.Description + "\n\n" + f.Bounds)
+	} else if f.Documented == "" {
 		return withDeprecation(f.Description, f.Deprecated, "field")
 	}
 	return withDeprecation(strings.TrimSpace(f.Documented+"\n\n"+f.Description), f.Deprecated, "field")

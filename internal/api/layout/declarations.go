@@ -104,6 +104,9 @@ func keepCommon(f, other *model.Field) {
 	if !reflect.DeepEqual(f.Default, other.Default) {
 		f.Default = nil
 	}
+	if f.Bounds != other.Bounds {
+		f.Bounds = "Its default and limits depend on where this type is used."
+	}
 	f.Type = commonType(f.Type, other.Type)
 }
 

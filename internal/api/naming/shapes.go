@@ -125,8 +125,8 @@ func (sh *shapes) spell(k *key, f *model.Field) {
 	}
 }
 
-// wordings numbers structs of one shape, so that two have the same number when the provider's docs say the same of all
-// that is in them. Those that differ are still one Go type.
+// wordings numbers structs of one shape, so that two have the same number when the provider's docs, and the Bounds, say
+// the same of all that is in them. Those that differ are still one Go type.
 type wordings struct {
 	numbers map[string]int
 	of      map[*model.Struct]int
@@ -142,8 +142,8 @@ func (w wordings) number(s *model.Struct) int {
 	}
 	var k key
 	for _, f := range s.Fields {
-		if below := w.number(f.Type.Leaf().Struct); below != 0 || f.Documented != "" {
-			k.texts(f.Name, f.Documented)
+		if below := w.number(f.Type.Leaf().Struct); below != 0 || f.Documented != "" || f.Bounds != "" {
+			k.texts(f.Name, f.Documented, f.Bounds)
 			k.number(int64(below))
 		}
 	}

@@ -126,7 +126,7 @@ func (c converter) members(s *props, open bool) *model.Struct {
 			continue
 		}
 		p := properties[name]
-		f := &model.Field{Name: name, JSONName: name, Description: p.Description, Type: c.value(&p, false), Settable: true}
+		f := &model.Field{Name: name, JSONName: name, Description: p.Description, Bounds: bounds(&p), Type: c.value(&p, false), Settable: true}
 		if s.XEmbeddedResource && name == "metadata" {
 			f.Type = &model.Type{Form: model.ObjectMeta}
 		}

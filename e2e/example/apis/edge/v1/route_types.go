@@ -58,6 +58,8 @@ type RouteSpec struct {
 	Plugin *RoutePlugin `json:"plugin,omitempty"`
 
 	// What happens to requests without TLS.
+	//
+	// Defaults to "None".
 	// +optional
 	Redirect *RouteRedirect `json:"redirect,omitempty"`
 

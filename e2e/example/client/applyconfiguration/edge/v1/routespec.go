@@ -21,6 +21,8 @@ type RouteSpecApplyConfiguration struct {
 	// A plugin by name, with its own settings beside that.
 	Plugin *RoutePluginApplyConfiguration `json:"plugin,omitempty"`
 	// What happens to requests without TLS.
+	//
+	// Defaults to "None".
 	Redirect *edgev1.RouteRedirect `json:"redirect,omitempty"`
 	// How long the backend may take, such as 30s.
 	Timeout *metav1.Duration `json:"timeout,omitempty"`
