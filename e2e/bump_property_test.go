@@ -136,7 +136,7 @@ func TestRandomBumpsThatOnlyAdd(t *testing.T) {
 		config := provider("acme", "schema.json", group, fmt.Sprintf("scope = %q", pick(random, "Namespaced", "Cluster"))) +
 			"crds \"in\" { files = [\"in.json\"] }\n" + `output { generators = ["deepcopy", "applyconfiguration", "crds"] }` + "\n"
 		if dir == "managed" {
-			config += "crossplane {}\n" + blocks("acme_*", []string{`field "**.peer" { reference = { resource = "acme_a", attribute = "size" } }`})
+			config += "crossplane {}\nnaming { singular_items = true }\n" + blocks("acme_*", []string{`field "**.peer" { reference = { resource = "acme_a", attribute = "size" } }`})
 		}
 		p.Write("gen.hcl", config)
 		resources := map[string]*growing{}

@@ -148,7 +148,8 @@ func TestRandomSchemas(t *testing.T) {
 		dir := fmt.Sprint("random", i)
 		p := module.Sub(dir)
 		p.Write("gen.hcl", provider("acme", "schema.json", dir,
-			fmt.Sprintf("groups = %q\nscope = %q\napi_version = %q", m.pick("single", "single", "first_word"), m.pick("Namespaced", "Cluster"), m.pick("v1", "v1alpha1"))))
+			fmt.Sprintf("groups = %q\nscope = %q\napi_version = %q", m.pick("single", "single", "first_word"), m.pick("Namespaced", "Cluster"), m.pick("v1", "v1alpha1")))+
+			[]string{"", "naming { singular_items = true }\n" + `output { helpers = ["getters", "conditions"] }`}[i%2])
 
 		var warnings, lock string
 		for j, cores := range []string{"1", "8"} {

@@ -68,11 +68,11 @@ func (d *decoder) provider(block *hcl.Block) {
 
 func (d *decoder) crds(block *hcl.Block) {
 	before := len(d.All)
-	b := d.open(block.Body, []string{"files", "include", "exclude"})
+	b := d.open(block.Body, []string{"files", "include", "exclude", "versions"})
 	if b.Attributes["files"] == nil {
 		d.Errorf(&block.DefRange, "Missing required argument", "A crds block needs files. Write, for example, files = [\"crds/*.yaml\"].")
 	}
-	source := &settings.CRDSource{Name: label(block), Selection: settings.Selection{Include: b.globs("include"), Exclude: b.globs("exclude")}}
+	source := &settings.CRDSource{Name: label(block), Selection: settings.Selection{Include: b.globs("include"), Exclude: b.globs("exclude")}, Versions: b.globs("versions")}
 	for _, file := range b.items("files", nil) {
 		source.Files = append(source.Files, d.input(file))
 	}
@@ -162,5 +162,6 @@ func (d *decoder) group(block *hcl.Block) {
 }
 
 func (d *decoder) naming(block hcl.Body) {
-	d.s.Initialisms = d.open(block, []string{"initialisms"}).set("initialisms", validInitialism).Or(nil)
+	b := d.open(block, []string{"initialisms", "singular_items"})
+	d.s.Naming = model.Naming{Initialisms: b.set("initialisms", validInitialism).Or(nil), SingularItems: b.flag("singular_items").Or(false)}
 }

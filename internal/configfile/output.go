@@ -31,7 +31,7 @@ var needs = map[settings.Generator][]settings.Generator{
 }
 
 func (d *decoder) output(block hcl.Body) {
-	b := d.open(block, []string{"apis", "client", "crds", "generators", "max_crd_bytes", "header", "examples"})
+	b := d.open(block, []string{"apis", "client", "crds", "generators", "helpers", "max_crd_bytes", "header", "examples"})
 	apis, client := b.text("apis", nil), b.text("client", nil)
 	out := &d.s.Output
 	*out = settings.Output{
@@ -62,6 +62,10 @@ func (d *decoder) output(block hcl.Body) {
 				d.Errorf(&generators.Range, "Missing generator", "The output of %q does not compile without that of %q. Add %[2]q to the list.", g, need)
 			}
 		}
+	}
+
+	for _, name := range b.set("helpers", oneOf(string(settings.Getters), string(settings.Conditions))).Or(nil) {
+		out.Helpers = append(out.Helpers, settings.Helper(name))
 	}
 
 	d.checkImports(cmp.Or(apis.At(), client.At()))

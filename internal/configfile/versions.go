@@ -54,7 +54,7 @@ func (d *decoder) savedHints(file string) *settings.SavedVersion {
 		own.naming(own.only(top, "naming"))
 	}
 	d.Add(slices.DeleteFunc(own.All, func(problem *hcl.Diagnostic) bool { return problem.Severity != hcl.DiagError }))
-	return &settings.SavedVersion{Resources: own.s.Resources, Initialisms: own.s.Initialisms}
+	return &settings.SavedVersion{Resources: own.s.Resources, Naming: own.s.Naming}
 }
 
 var service = regexp.MustCompile(`^([a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?)/([a-z](?:[a-z0-9-]{0,61}[a-z0-9])?)(?::([1-9][0-9]{0,4}))?$`)

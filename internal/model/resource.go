@@ -70,7 +70,14 @@ const (
 )
 
 // Superseded is what an older version has in place of the config's own settings.
-type Superseded struct{ Initialisms []string }
+type Superseded struct{ Naming Naming }
+
+// Naming is what a naming block says.
+type Naming struct {
+	Initialisms []string
+	// SingularItems names the type of a list's items, or of a map's values, in the singular.
+	SingularItems bool
+}
 
 // Trace is what hints did to the field at one path.
 type Trace struct {

@@ -67,7 +67,7 @@ func (o olderReader) version(current *model.Resource, version string) *model.Res
 		return nil
 	}
 	r := new(*current)
-	r.Version, r.Superseded = version, &model.Superseded{Initialisms: saved.Initialisms}
+	r.Version, r.Superseded = version, &model.Superseded{Naming: saved.Naming}
 	if r.OlderVersions, r.Examples, r.Page, r.Hints, r.Columns = nil, nil, nil, nil, nil; r.NamesOnly {
 		r.Body = &model.Struct{}
 		return r

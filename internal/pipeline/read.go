@@ -72,7 +72,9 @@ func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed
 	for _, block := range s.CRDSources {
 		if crds, problems := reader.Open(ctx, block); ok(problems) {
 			resources, problems := crds.Resources(ctx, hints.Select(crds.Names(), block.Selection, diags))
-			ok(problems)
+			if ok(problems) {
+				resources = hints.SelectVersions(resources, block.Versions, diags)
+			}
 			all.blocks = append(all.blocks, selection{block.Selection, block.Name.Range, crds.Names(), nil, resources})
 		}
 	}

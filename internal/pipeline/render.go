@@ -116,6 +116,7 @@ func (w writers) make(ctx context.Context, packages []*model.Package, parts []*p
 				}
 			}
 			work = append(work, types.Jobs(described(p), out.Has(settings.DeepCopy), w.top.Go)...)
+			work = append(work, types.HelperJobs(described(p), out.Helpers, w.top.Go)...)
 			work = append(work, provider.MethodJobs(p, out.APIs, apis, w.top.Go)...)
 			work = append(work, conversion.Jobs(p, out.APIs, apis, w.top.Go)...)
 		}

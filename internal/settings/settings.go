@@ -38,13 +38,13 @@ type Settings struct {
 
 	Module Module
 	// Path is the config's path in the module.
-	Path        string
-	Providers   []*Provider
-	CRDSources  []*CRDSource
-	Resources   []*Resource
-	Groups      []*Group
-	Initialisms []string
-	Output      Output
+	Path       string
+	Providers  []*Provider
+	CRDSources []*CRDSource
+	Resources  []*Resource
+	Groups     []*Group
+	Naming     model.Naming
+	Output     Output
 	// Crossplane is the place of that block, if there is one.
 	Crossplane *hcl.Range
 }
@@ -170,6 +170,8 @@ type CRDSource struct {
 	Selection
 	Name  model.Given[string]
 	Files []Input
+	// Versions picks the versions that get Go types. If it is nil, all do.
+	Versions []Glob
 }
 
 // Resource is a resource block.
@@ -257,6 +259,15 @@ const (
 	CRDs               Generator = "crds"
 )
 
+// Helper is a sort of method that the types can be given.
+type Helper string
+
+// The helpers.
+const (
+	Getters    Helper = "getters"
+	Conditions Helper = "conditions"
+)
+
 // Output is the output block. Its folders are paths in the module.
 type Output struct {
 	APIs, Client, CRDs string
@@ -265,6 +276,7 @@ type Output struct {
 	// Examples is empty if there are to be none.
 	Examples    string
 	Generators  []Generator
+	Helpers     []Helper
 	MaxCRDBytes int
 	// Header is the text of the user's header file.
 	Header string

@@ -14,8 +14,8 @@ func VersionsFolder(config string) string { return strings.TrimSuffix(config, ".
 
 // SavedVersion is an older version of a kind, as it was saved: the hints that it had, and a file with the rest.
 type SavedVersion struct {
-	Resources   []*Resource
-	Initialisms []string
+	Resources []*Resource
+	Naming    model.Naming
 	// Name is that file's path for messages, and Abs where it is. Text is set if it is yet to be written.
 	Name, Abs string
 	Text      []byte

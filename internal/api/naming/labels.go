@@ -2,7 +2,6 @@ package naming
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -18,8 +17,8 @@ const (
 // nameChoices returns the names that a type would like, the best first, each as the words after its kind's name. A type
 // that one field has is named after that field, and then after more and more of its path. One that fields of several
 // names have is named so that the name is true of each.
-func (t *goType) nameChoices() (all [][]string) {
-	common, own := t.labels()
+func (n *namer) nameChoices(t *goType) (all [][]string) {
+	common, own := n.labels(t)
 	if common != "" && !slices.EqualFunc(words.Split(common), words.Split(own), strings.EqualFold) {
 		all = append(all, []string{common})
 	}
@@ -28,7 +27,7 @@ func (t *goType) nameChoices() (all [][]string) {
 	for i, above := len(t.path)-2, t.above; i >= 0; i-- {
 		segment := t.path[i]
 		if above != nil && above.fieldNames[segment] {
-			segment = cmp.Or(above.labels())
+			segment = cmp.Or(n.labels(above))
 		}
 		if above != nil {
 			above = above.above
@@ -36,14 +35,22 @@ func (t *goType) nameChoices() (all [][]string) {
 		segments = append([]string{segment}, segments...)
 		all = append(all, segments)
 	}
+	// The singular may be the name of a field beside it.
+	if last := t.path[len(t.path)-1]; own != last && own == n.itemLabel(t, last) {
+		all = append(all, append(slices.Clone(segments[:len(segments)-1]), last))
+	}
 	return all
 }
 
 // labels returns the words that the names of all the type's fields have in common, if they have several names, and
 // words that tell it from any other type.
-func (t *goType) labels() (common, own string) {
-	names := slices.Sorted(maps.Keys(t.fieldNames))
-	own, list := t.path[len(t.path)-1], strings.Join(names, " or ")
+func (n *namer) labels(t *goType) (common, own string) {
+	var names []string
+	for field := range t.fieldNames {
+		names = append(names, n.itemLabel(t, field))
+	}
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	own, list := n.itemLabel(t, t.path[len(t.path)-1]), strings.Join(names, " or ")
 	if len(names) == 1 {
 		return "", own
 	}

@@ -17,7 +17,9 @@ import (
 type namer struct {
 	*diag.List
 	speller
-	spellings spellings
+	// singularItems is that key of the naming block.
+	singularItems bool
+	spellings     spellings
 	// old holds the names that were given before, and next those given now.
 	old, next *lock.Lock
 	// older holds the namer of each older version.
@@ -27,7 +29,7 @@ type namer struct {
 // Assign names the resources, sorts them into packages, and returns those and the lock that records their names. It
 // makes the equal subtrees of each body one Struct. complete says that no source failed, so that a group block must match.
 func Assign(resources []*model.Resource, s *settings.Settings, old *lock.Lock, complete bool, diags *diag.List) ([]*model.Package, *lock.Lock) {
-	n := &namer{List: diags, speller: newSpeller(s.Initialisms), spellings: spellings{}, old: old, next: lock.New(), older: map[*model.Resource]*namer{}}
+	n := &namer{List: diags, speller: newSpeller(s.Naming.Initialisms), singularItems: s.Naming.SingularItems, spellings: spellings{}, old: old, next: lock.New(), older: map[*model.Resource]*namer{}}
 	byGroup, twins := map[string][]*model.Resource{}, n.twins(resources)
 	for _, r := range resources {
 		// Two scopes in one group have been reported, and would only clash in every name.

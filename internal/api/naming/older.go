@@ -12,14 +12,14 @@ func OlderKey(r *model.Resource) lock.ResourceKey {
 	return lockKey(GroupOf(r), r, map[lock.ResourceKey]int{})
 }
 
-// of returns the namer for the fields and types of a resource. An older version keeps the initialisms that it had, and its
+// of returns the namer for the fields and types of a resource. An older version keeps the naming block that it had, and its
 // names draw no warnings, since they can no longer be chosen.
 func (n *namer) of(r *model.Resource) *namer {
 	if r.Superseded == nil {
 		return n
 	}
 	if n.older[r] == nil {
-		n.older[r] = &namer{List: n.OnlyErrors(), speller: newSpeller(r.Superseded.Initialisms), spellings: spellings{}, old: n.old, next: n.next}
+		n.older[r] = &namer{List: n.OnlyErrors(), speller: newSpeller(r.Superseded.Naming.Initialisms), singularItems: r.Superseded.Naming.SingularItems, spellings: spellings{}, old: n.old, next: n.next}
 	}
 	return n.older[r]
 }

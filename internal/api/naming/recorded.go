@@ -135,6 +135,7 @@ func (n *namer) stillNamed(t *goType) bool {
 
 // spellsPath reports whether a name is that of a kind and some last segments of a path.
 func (n *namer) spellsPath(name string, c *candidate, path []string) bool {
+	path = n.recordedPath(path)
 	for i := range slices.Backward(path) {
 		if n.typeName(c.GoName, path[i:]) == name {
 			return true
@@ -170,7 +171,7 @@ func (n *namer) record(candidates []*candidate, types []*goType) {
 			r.Default = givenMark
 		} else if !n.spellsPath(t.from, t.kind, t.path) {
 			// The default is there to show when the kind or the spelling of the path changes.
-			r.Default = n.typeName(t.kind.GoName, t.path[len(t.path)-1:])
+			r.Default = n.typeName(t.kind.GoName, n.recordedPath(t.path[len(t.path)-1:]))
 		}
 		if e := t.leaf.Enum; e != nil {
 			for i, value := range e.Values {

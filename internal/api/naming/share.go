@@ -64,8 +64,8 @@ type goType struct {
 	// is the type that holds that use.
 	path  []string
 	above *goType
-	// fieldNames holds the names of the fields that have it, in its kind.
-	fieldNames map[string]bool
+	// fieldNames holds the names of the fields that have it, in its kind, and listedIn those that are lists or maps of it.
+	fieldNames, listedIn map[string]bool
 	// members holds the types of its members by their names, and uses how many have each type.
 	members map[string]*goType
 	uses    map[*goType]int
@@ -185,7 +185,7 @@ func (s *sharer) typeOf(k *candidate, above *goType, f *model.Field, path []stri
 	case t == nil:
 		t = &goType{
 			kind: k, given: f.GivenTypeName, path: path, above: above, imported: id.imported, recorded: recorded,
-			fieldNames: map[string]bool{}, members: map[string]*goType{}, uses: map[*goType]int{},
+			fieldNames: map[string]bool{}, listedIn: map[string]bool{}, members: map[string]*goType{}, uses: map[*goType]int{},
 		}
 		s.found[id], s.all = t, append(s.all, t)
 	case t.kind == k && len(f.Name) < len(t.path[len(t.path)-1]):
@@ -193,7 +193,7 @@ func (s *sharer) typeOf(k *candidate, above *goType, f *model.Field, path []stri
 	}
 	above.members[f.Name] = t
 	if above.uses[t]++; t.kind == k {
-		t.fieldNames[f.Name] = true
+		t.fieldNames[f.Name], t.listedIn[f.Name] = true, t.listedIn[f.Name] || f.Type.Elem != nil
 	}
 	return t
 }

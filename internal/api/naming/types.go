@@ -78,7 +78,7 @@ func (n *namer) nameTypes(all []*goType, names claims) {
 
 	choices := make(map[*goType][][]string, len(pending))
 	for _, t := range pending {
-		choices[t] = t.nameChoices()
+		choices[t] = n.of(t.kind.Resource).nameChoices(t)
 	}
 	var exhausted []*goType
 	for round := 0; len(pending) > 0; round++ {

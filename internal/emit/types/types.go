@@ -39,6 +39,9 @@ type Decl struct {
 	// Keys holds the JSON names of the members, and Open says that the struct keeps other keys too.
 	Keys []string
 	Open bool
+
+	// source is nil for a list of objects.
+	source *model.Struct
 }
 
 // EnumDecl declares a string type and its constants.
@@ -54,6 +57,9 @@ type Member struct {
 	Type         *Expr
 	Tag          string
 	Markers, Doc []string
+
+	// source is nil for one that is embedded, or holds unknown keys or a list's objects.
+	source *model.Field
 }
 
 // NewDescriber returns Describe for the packages of an API. It does the work once for each that is asked for.
@@ -122,9 +128,9 @@ func (a aliases) kindDecls(k *model.KindVersion) []*Decl {
 const OpenTag = `json:"-"`
 
 func (a aliases) structDecl(s *model.Struct) *Decl {
-	d := &Decl{Name: s.Name, Doc: typeComment(s.Name + " " + s.Doc), Open: s.Open, Markers: ruleMarkers(s.Rules)}
+	d := &Decl{Name: s.Name, Doc: typeComment(s.Name + " " + s.Doc), Open: s.Open, Markers: ruleMarkers(s.Rules), source: s}
 	for _, f := range s.Fields {
-		m := Member{Name: f.GoName, Type: a.field(f), Doc: comment(f.Doc()), Markers: fieldMarkers(f)}
+		m := Member{Name: f.GoName, Type: a.field(f), Doc: comment(f.Doc()), Markers: fieldMarkers(f), source: f}
 		// Only what is absent is left out: omitempty would also drop an explicit [] or {}.
 		option := ",omitzero"
 		if m.Type.Op == Pointer {

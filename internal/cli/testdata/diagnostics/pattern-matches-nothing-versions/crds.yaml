@@ -1,0 +1,16 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: pumps.acme.example.com}
+spec:
+  group: acme.example.com
+  scope: Namespaced
+  names: {kind: Pump, plural: pumps}
+  versions:
+    - name: v1beta1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            rate: {type: string}

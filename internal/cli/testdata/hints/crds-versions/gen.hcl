@@ -1,0 +1,6 @@
+crds "edge" {
+  files    = ["crds.yaml"]
+  versions = ["v1"]
+}
+
+output { generators = [] }

@@ -1,0 +1,6 @@
+crds "edge" { files = ["crds.yaml"] }
+
+output {
+  generators = []
+  helpers    = ["getters", "conditions"]
+}
