@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/agext/levenshtein"
 	"github.com/hashicorp/hcl/v2"
@@ -91,6 +92,15 @@ func FieldBlock(resource, label, hint string) string {
 
 // Quote returns text as gen.hcl spells it.
 func Quote(s string) string { return string(hclwrite.TokensForValue(cty.StringVal(s)).Bytes()) }
+
+// QuoteList spells a list of strings as gen.hcl does.
+func QuoteList(items []string) string {
+	quoted := make([]string, len(items))
+	for i, item := range items {
+		quoted[i] = Quote(item)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
 
 // stale is the Extra of an error that says only that a file is not what generate would make it.
 type stale struct{}

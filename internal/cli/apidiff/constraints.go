@@ -8,6 +8,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/source/crd"
 )
 
 // narrowed adds a change in what a server accepts.
@@ -28,7 +29,7 @@ func (f *findings) constraints(a, b *place) {
 		f.uniqueness(a, b)
 		f.pruning(a, b)
 		f.defaults(a, b)
-		if elem(a.schema) == nil || elem(b.schema) == nil {
+		if crd.Element(a.schema) == nil || crd.Element(b.schema) == nil {
 			return
 		}
 		a, b = a.element(), b.element()
@@ -169,7 +170,7 @@ func (f *findings) pruning(a, b *place) {
 	if a.types()&b.types()&objectType == 0 {
 		return
 	}
-	if was, is := a.keepsUnknown(), b.keepsUnknown(); was != is && elem(a.schema) == nil && elem(b.schema) == nil {
+	if was, is := a.keepsUnknown(), b.keepsUnknown(); was != is && crd.Element(a.schema) == nil && crd.Element(b.schema) == nil {
 		f.narrowed(was, "keeping unknown fields was %t, is %t", was, is)
 	}
 	// An embedded resource must have an apiVersion and a kind, and is pruned of neither.

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/kindgen/kindgen/internal/api/cel"
+	"github.com/kindgen/kindgen/internal/source/crd"
 )
 
 // defaults compares two defaults. What another default makes an object fail is told with the check that it fails.
@@ -57,7 +58,7 @@ func (p *place) defaults(wanted func(name string) bool) string {
 func everyName(string) bool { return true }
 
 func appendDefaults(all []fieldDefault, path string, s *props) []fieldDefault {
-	for ; s != nil; s = elem(s) {
+	for ; s != nil; s = crd.Element(s) {
 		for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
 			m := s.Properties[name]
 			if m.Default != nil {
@@ -79,14 +80,14 @@ func normalForm(value any, s *props) any {
 	switch v := value.(type) {
 	case []any:
 		for i := range v {
-			v[i] = normalForm(v[i], elem(s))
+			v[i] = normalForm(v[i], crd.Element(s))
 		}
 	case map[string]any:
 		for key := range v {
 			if m, ok := s.Properties[key]; ok {
 				v[key] = normalForm(v[key], &m)
 			} else {
-				v[key] = normalForm(v[key], elem(s))
+				v[key] = normalForm(v[key], crd.Element(s))
 			}
 		}
 	case int64:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/source/crd"
 )
 
 // node is a field as the Go types and the CRD have it. The Go types lack what is omitted or below a go_type; the CRD
@@ -140,10 +141,10 @@ func widens(a, b *place) bool {
 	switch {
 	case a.types()&^b.types() != 0 && a.possible(not(nullType|b.types())):
 		return false
-	case elem(b.schema) == nil:
-		return elem(a.schema) == nil || b.keepsUnknown() && len(b.schema.Properties) == 0
+	case crd.Element(b.schema) == nil:
+		return crd.Element(a.schema) == nil || b.keepsUnknown() && len(b.schema.Properties) == 0
 	default:
-		return elem(a.schema) != nil && widens(a.element(), b.element())
+		return crd.Element(a.schema) != nil && widens(a.element(), b.element())
 	}
 }
 
@@ -256,10 +257,10 @@ func schemaShape(s *props) string {
 	switch {
 	case s.XIntOrString:
 		return "int_or_string"
-	case s.Type == "array" && elem(s) != nil:
-		return "list(" + schemaShape(elem(s)) + ")"
-	case elem(s) != nil:
-		return "map(" + schemaShape(elem(s)) + ")"
+	case s.Type == "array" && crd.Element(s) != nil:
+		return "list(" + schemaShape(crd.Element(s)) + ")"
+	case crd.Element(s) != nil:
+		return "map(" + schemaShape(crd.Element(s)) + ")"
 	case s.Type == "integer" && s.Format == "int32":
 		return "int32"
 	default:

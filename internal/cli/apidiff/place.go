@@ -9,6 +9,7 @@ import (
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/source/crd"
 )
 
 type props = apiextensionsv1.JSONSchemaProps
@@ -81,8 +82,8 @@ func (p *place) member(name string) *place {
 		m.schema = &s
 	case model.IsResourceField(name) && p.isResource(), p.name == "metadata" && p.parent.isResource() && (name == "name" || name == "generateName"):
 		m.schema = &props{Type: "string"}
-	case p.schema.Type == "object" && elem(p.schema) != nil:
-		m.schema = elem(p.schema)
+	case p.schema.Type == "object" && crd.Element(p.schema) != nil:
+		m.schema = crd.Element(p.schema)
 	case p.keepsUnknown():
 		m.schema = unknownValue
 	default:
@@ -98,7 +99,7 @@ func (p *place) member(name string) *place {
 // element returns the place of a list's items or a map's values.
 func (p *place) element() *place {
 	if p.elem == nil {
-		p.elem = &place{schema: elem(p.schema), parent: p, step: toItem}
+		p.elem = &place{schema: crd.Element(p.schema), parent: p, step: toItem}
 		if p.elem.schema == nil {
 			p.elem.schema = unknownValue
 		} else if p.schema.Items == nil {
@@ -108,20 +109,9 @@ func (p *place) element() *place {
 	return p.elem
 }
 
-func elem(s *props) *props {
-	switch {
-	case s.Items != nil:
-		return s.Items.Schema
-	case s.AdditionalProperties != nil:
-		return s.AdditionalProperties.Schema
-	default:
-		return nil
-	}
-}
-
 // leaf returns the place inside all lists and maps. It is nil if p is.
 func (p *place) leaf() *place {
-	for p != nil && elem(p.schema) != nil {
+	for p != nil && crd.Element(p.schema) != nil {
 		p = p.element()
 	}
 	return p

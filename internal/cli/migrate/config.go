@@ -258,7 +258,7 @@ func (a *arranger) printSources(t *text, usual map[hintKey]string, byFirstWord b
 	}
 	t.printf("}\n\ncrossplane {}")
 	if len(a.needs[scopeKey]) > manyResources {
-		t.printf("\n# The informers of so many groups would take an hour to compile.\noutput { generators = %s }", list([]string{"deepcopy", "clientset", "listers", "applyconfiguration", "crds"}))
+		t.printf("\n# The informers of so many groups would take an hour to compile.\noutput { generators = %s }", diag.QuoteList([]string{"deepcopy", "clientset", "listers", "applyconfiguration", "crds"}))
 	}
 }
 
@@ -268,7 +268,7 @@ const manyResources = 250
 // wrapped spells a list on as many lines as it needs.
 func wrapped(items []string) string {
 	const width = 110
-	if one := list(items); len(one) <= width {
+	if one := diag.QuoteList(items); len(one) <= width {
 		return one
 	}
 	lines := []string{""}

@@ -14,6 +14,7 @@ import (
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/fieldpath"
 	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/source/crd"
 	"github.com/kindgen/kindgen/internal/source/upjet"
 )
 
@@ -180,7 +181,7 @@ func (in *inference) field(f *model.Field, theirs *upjet.Field, path []string, a
 		}
 	}
 	if keys != nil && len(keys) == len(schema.XListMapKeys) {
-		add("list_keys", list(keys))
+		add("list_keys", diag.QuoteList(keys))
 	}
 }
 
@@ -190,7 +191,7 @@ func isSet(s *apiextensionsv1.JSONSchemaProps) bool {
 
 // typeHint spells a schema's type.
 func typeHint(s *apiextensionsv1.JSONSchemaProps) string {
-	switch element := upjet.Element(s); {
+	switch element := crd.Element(s); {
 	case element != nil && s.Type != "array":
 		return "map(" + typeHint(element) + ")"
 	case element != nil && isSet(s):
@@ -208,7 +209,7 @@ func typeHint(s *apiextensionsv1.JSONSchemaProps) string {
 
 // fits reports whether a type is that of a schema. Only in spec does it matter whether a list is a set.
 func fits(t *model.Type, s *apiextensionsv1.JSONSchemaProps, inSpec bool) bool {
-	element := upjet.Element(s)
+	element := crd.Element(s)
 	if element == nil || t.Elem == nil {
 		return t.String() == typeHint(s)
 	}

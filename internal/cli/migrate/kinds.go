@@ -156,10 +156,10 @@ func (k *kind) kindHints() map[hintKey]hint {
 		set("storage_version", v.Storage, diag.Quote(v.Name))
 	}
 	set("api_version", true, diag.Quote(k.current().Name))
-	set("older_versions", older != nil, list(older))
+	set("older_versions", older != nil, diag.QuoteList(older))
 	set("go_name", k.goName != names.Kind, diag.Quote(k.goName))
 	set("plural", names.Plural != naming.UsualPlural(names.Kind), diag.Quote(names.Plural))
-	set("short_names", names.ShortNames != nil, list(names.ShortNames))
-	set("categories", names.Categories != nil, list(names.Categories))
+	set("short_names", names.ShortNames != nil, diag.QuoteList(names.ShortNames))
+	set("categories", names.Categories != nil, diag.QuoteList(names.Categories))
 	return all
 }

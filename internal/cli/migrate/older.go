@@ -19,6 +19,7 @@ import (
 	"github.com/kindgen/kindgen/internal/header"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/settings"
+	"github.com/kindgen/kindgen/internal/source/crd"
 	"github.com/kindgen/kindgen/internal/source/terraform"
 	"github.com/kindgen/kindgen/internal/source/upjet"
 	"github.com/kindgen/kindgen/internal/words"
@@ -67,7 +68,7 @@ func attributes(fields upjet.Fields, now *model.TerraformType) map[string]*tfjso
 		}
 		schema := f.Schema()
 		a := &tfjson.SchemaAttribute{Description: schema.Description, Optional: f.InSpec != nil, Computed: f.InSpec == nil || held != nil && held.Computed, Sensitive: f.Secret}
-		switch element := upjet.Element(schema); {
+		switch element := crd.Element(schema); {
 		case f.Secret:
 			a.AttributeType = secretType(schema)
 		case isObject(schema) || element != nil && isObject(element):
@@ -97,7 +98,7 @@ func nameIn(now *model.TerraformType, f *upjet.Field) string {
 }
 
 func isObject(s *apiextensionsv1.JSONSchemaProps) bool {
-	return s.Type == "object" && upjet.Element(s) == nil && s.XPreserveUnknownFields == nil
+	return s.Type == "object" && crd.Element(s) == nil && s.XPreserveUnknownFields == nil
 }
 
 func secretType(reference *apiextensionsv1.JSONSchemaProps) cty.Type {
@@ -110,7 +111,7 @@ func secretType(reference *apiextensionsv1.JSONSchemaProps) cty.Type {
 }
 
 func valueType(s *apiextensionsv1.JSONSchemaProps) cty.Type {
-	switch element := upjet.Element(s); {
+	switch element := crd.Element(s); {
 	case element != nil && s.Type != "array":
 		return cty.Map(valueType(element))
 	case element != nil && isSet(s):

@@ -114,11 +114,3 @@ func (t *text) refuse(number int, why string) (refused bool) {
 	}
 	return refused
 }
-
-func list(items []string) string {
-	quoted := make([]string, len(items))
-	for i, item := range items {
-		quoted[i] = diag.Quote(item)
-	}
-	return "[" + strings.Join(quoted, ", ") + "]"
-}

@@ -37,7 +37,7 @@ func edited(s *settings.Settings, promotions []Promotion) []byte {
 			label = globSyntax.ReplaceAllString(label, `\$0`)
 		}
 		scope := diag.When(p.Scope != "", fmt.Sprintf("  in_scope       = %q\n", p.Scope))
-		fmt.Fprintf(&added, "\nresource %s {\n%s  api_version    = %q\n  older_versions = %s\n}\n", diag.Quote(label), scope, p.To, list(p.older))
+		fmt.Fprintf(&added, "\nresource %s {\n%s  api_version    = %q\n  older_versions = %s\n}\n", diag.Quote(label), scope, p.To, diag.QuoteList(p.older))
 	}
 	// From the end, so that the places of the others stay. Of two at one place, the first ends up first.
 	slices.SortStableFunc(splices, func(a, b splice) int { return a.start - b.start })
@@ -49,8 +49,6 @@ func edited(s *settings.Settings, promotions []Promotion) []byte {
 	}
 	return append(slices.Clip(text), added.String()...)
 }
-
-func list(versions []string) string { return `["` + strings.Join(versions, `", "`) + `"]` }
 
 // ownBlock returns the last block for just this resource and scope that has room for more lines, and that no later one would overrule.
 func ownBlock(blocks hclsyntax.Blocks, resource string, scope model.Scope) *hclsyntax.Block {
@@ -100,7 +98,7 @@ func (p Promotion) splices(block *hclsyntax.Block, text []byte) (all []splice) {
 		all = append(all, splice{at.Start.Byte, at.End.Byte, fmt.Sprintf("%q", p.To)})
 	}
 	if older == nil {
-		return append(all, splice{top, top, fmt.Sprintf("  older_versions = %s\n", list(p.older))})
+		return append(all, splice{top, top, fmt.Sprintf("  older_versions = %s\n", diag.QuoteList(p.older))})
 	}
 	// The list may hold comments, so it is only added to.
 	switch items := older.Expr.(*hclsyntax.TupleConsExpr); {

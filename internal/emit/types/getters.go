@@ -1,7 +1,5 @@
 package types
 
-import "slices"
-
 // getterFile holds the getters of a package.
 type getterFile struct {
 	Package string
@@ -18,24 +16,32 @@ type getter struct {
 }
 
 func gettersOf(p *Package) getterFile {
-	all, whole := getterFile{Package: p.Name}, &File{}
+	all, used := getterFile{Package: p.Name}, imports{}
 	for _, f := range p.Files {
 		for _, d := range f.Decls {
-			if d.source == nil {
-				continue
+			for _, g := range d.getters() {
+				all.Getters = append(all.Getters, g)
+				used.add(g.Type)
 			}
-			read, taken := &Decl{}, map[string]bool{}
-			for _, m := range slices.DeleteFunc(slices.Clone(d.Members), func(m Member) bool { return m.Embedded }) {
-				g := getterOf(d, m)
-				for taken[g.Name] {
-					g.Name = d.methodName(g.Name + "_2")
-				}
-				all.Getters, read.Members, taken[g.Name] = append(all.Getters, g), append(read.Members, m), true
-			}
-			whole.Decls = append(whole.Decls, read)
 		}
 	}
-	all.Imports = whole.Imports()
+	all.Imports = used.lines()
+	return all
+}
+
+// getters returns one for each field of a struct. The list of a kind has none, since a managed one has a GetItems already.
+func (d *Decl) getters() (all []getter) {
+	taken := map[string]bool{}
+	for _, m := range d.Members {
+		if m.Embedded || d.isList {
+			continue
+		}
+		g := getterOf(d, m)
+		for taken[g.Name] {
+			g.Name = d.methodName(g.Name + "_2")
+		}
+		all, taken[g.Name] = append(all, g), true
+	}
 	return all
 }
 

@@ -14,20 +14,31 @@ import (
 
 // The functions here give text as gofmt would leave it, because formatting it would take longer than all else.
 
-// Imports returns the file's import lines.
-func (f *File) Imports() (lines []string) {
-	aliases := map[string]string{}
-	for _, d := range f.Decls {
-		for _, m := range d.Members {
-			if leaf := m.Type.leaf(); leaf.Alias != "" {
-				aliases[leaf.Import] = leaf.Alias
-			}
-		}
+// imports holds, by path, the alias of each package that a file uses.
+type imports map[string]string
+
+func (all imports) add(e *Expr) {
+	if leaf := e.leaf(); leaf.Alias != "" {
+		all[leaf.Import] = leaf.Alias
 	}
-	for _, path := range slices.Sorted(maps.Keys(aliases)) {
-		lines = append(lines, fmt.Sprintf("%s %q", aliases[path], path))
+}
+
+func (all imports) lines() (lines []string) {
+	for _, path := range slices.Sorted(maps.Keys(all)) {
+		lines = append(lines, fmt.Sprintf("%s %q", all[path], path))
 	}
 	return lines
+}
+
+// Imports returns the file's import lines.
+func (f *File) Imports() []string {
+	used := imports{}
+	for _, d := range f.Decls {
+		for _, m := range d.Members {
+			used.add(m.Type)
+		}
+	}
+	return used.lines()
 }
 
 // comments keeps markers apart from the doc comment, which gofmt rewrites.

@@ -40,8 +40,8 @@ type Decl struct {
 	Keys []string
 	Open bool
 
-	// source is nil for a list of objects.
-	source *model.Struct
+	// isList says that it is the list of a kind.
+	isList bool
 }
 
 // EnumDecl declares a string type and its constants.
@@ -114,6 +114,7 @@ func (a aliases) kindDecls(k *model.KindVersion) []*Decl {
 	kind.Keys = append(kind.Keys, "apiVersion", "kind", "metadata")
 	return []*Decl{kind, {
 		Name:    k.GoName + "List",
+		isList:  true,
 		Markers: []string{rootMarker},
 		Doc:     []string{fmt.Sprintf("%sList is a list of %[1]s objects.", k.GoName)},
 		Members: []Member{
@@ -128,7 +129,7 @@ func (a aliases) kindDecls(k *model.KindVersion) []*Decl {
 const OpenTag = `json:"-"`
 
 func (a aliases) structDecl(s *model.Struct) *Decl {
-	d := &Decl{Name: s.Name, Doc: typeComment(s.Name + " " + s.Doc), Open: s.Open, Markers: ruleMarkers(s.Rules), source: s}
+	d := &Decl{Name: s.Name, Doc: typeComment(s.Name + " " + s.Doc), Open: s.Open, Markers: ruleMarkers(s.Rules)}
 	for _, f := range s.Fields {
 		m := Member{Name: f.GoName, Type: a.field(f), Doc: comment(f.Doc()), Markers: fieldMarkers(f), source: f}
 		// Only what is absent is left out: omitempty would also drop an explicit [] or {}.

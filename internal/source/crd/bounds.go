@@ -1,13 +1,13 @@
 package crd
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/model"
 )
 
 // longestQuote is the most of a default, a pattern or a list of values that a comment shows.
@@ -17,23 +17,18 @@ const longestQuote = 120
 func bounds(s *props) string {
 	var sentences []string
 	if s.Default != nil {
-		value, _ := json.Marshal(s.Default) // it came from JSON
-		sentences = append(sentences, "Defaults to "+orElse(string(value), "a value that the CRD gives")+".")
+		sentences = append(sentences, "Defaults to "+orElse(model.Spell(s.Default), "a value that the CRD gives")+".")
 	}
-	for subject := "Must "; s != nil; {
-		if all := limits(s); len(all) > 0 {
-			sentences = append(sentences, subject+strings.Join(all, ", and ")+".")
+	must := func(start string, of *props) {
+		if all := limits(of); len(all) > 0 {
+			sentences = append(sentences, start+" "+strings.Join(all, ", and ")+".")
 		}
-		switch {
-		case subject != "Must ":
-			s = nil
-		case s.Items != nil:
-			s, subject = s.Items.Schema, "Each item must "
-		case s.AdditionalProperties != nil:
-			s, subject = s.AdditionalProperties.Schema, "Each value must "
-		default:
-			s = nil
-		}
+	}
+	must("Must", s)
+	if element := Element(s); element != nil && s.Items != nil {
+		must("Each item must", element)
+	} else if element != nil {
+		must("Each value must", element)
 	}
 	return strings.Join(sentences, "\n")
 }
@@ -51,8 +46,7 @@ func limits(s *props) []string {
 		numberLimits(s), count(s.MinLength, s.MaxLength, "character"), count(s.MinItems, s.MaxItems, "item"), count(s.MinProperties, s.MaxProperties, "key"),
 	}
 	if len(s.Enum) > 0 && s.Type != "string" {
-		values, _ := json.Marshal(s.Enum) // they came from JSON
-		all = append(all, "be one of "+orElse(string(values), "the values that the CRD lists"))
+		all = append(all, "be one of "+orElse(model.Spell(s.Enum), "the values that the CRD lists"))
 	}
 	if pattern := strconv.Quote(s.Pattern); s.Pattern != "" && (!s.XIntOrString || !isQuantity(s)) {
 		if strconv.CanBackquote(s.Pattern) {

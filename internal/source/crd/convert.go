@@ -15,6 +15,18 @@ import (
 
 type props = apiextensionsv1.JSONSchemaProps
 
+// Element returns the schema of a list's items or a map's values, or nil.
+func Element(s *apiextensionsv1.JSONSchemaProps) *apiextensionsv1.JSONSchemaProps {
+	switch {
+	case s.Items != nil:
+		return s.Items.Schema
+	case s.AdditionalProperties != nil:
+		return s.AdditionalProperties.Schema
+	default:
+		return nil
+	}
+}
+
 // converter turns the schema of one CRD into types.
 type converter struct {
 	crd   string

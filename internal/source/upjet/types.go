@@ -14,6 +14,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/source/crd"
 )
 
 // Version is one version of a kind that was made from a Terraform resource.
@@ -78,18 +79,6 @@ func (all Fields) find(test func(*Field) bool) *Field {
 
 // Schema returns the one that the field has in spec, or else in status.
 func (f *Field) Schema() *apiextensionsv1.JSONSchemaProps { return cmp.Or(f.InSpec, f.InStatus) }
-
-// Element returns the schema of a list's items or a map's values, or nil.
-func Element(s *apiextensionsv1.JSONSchemaProps) *apiextensionsv1.JSONSchemaProps {
-	switch {
-	case s.Items != nil:
-		return s.Items.Schema
-	case s.AdditionalProperties != nil:
-		return s.AdditionalProperties.Schema
-	default:
-		return nil
-	}
-}
 
 // addTypes gives the CRDs what the generated Go files say of them.
 func (r *Repository) addTypes() {
@@ -231,8 +220,8 @@ func (t *typeReader) members(all Fields, s *ast.StructType, schema *apiextension
 	if s == nil {
 		return all
 	}
-	for Element(schema) != nil {
-		schema = Element(schema)
+	for crd.Element(schema) != nil {
+		schema = crd.Element(schema)
 	}
 	references, companions := t.referencesIn(s, schema)
 	for _, member := range s.Fields.List {
