@@ -8,8 +8,9 @@ RUNTIME := $(addprefix ../internal/runtime/provider,/ /internal/plan /internal/p
 build: ## Build bin/kindgen.
 	go build -o bin/ .
 
-generate: ## Regenerate the example repository.
+generate: ## Regenerate the examples.
 	cd e2e/example && go generate ./...
+	cd e2e && go generate ./controller
 
 # go test would vet every dependency again, with other flags than those of make lint.
 test: quick ## Run the tests that need only Go.

@@ -78,3 +78,55 @@ func TestRenovateRunsCommandsOnlyWhereItIsSelfHosted(t *testing.T) {
 		t.Errorf("%s does not allow just %q", allowed, commands)
 	}
 }
+
+// Renovate's local platform changes no file, so the test writes the version that it finds, as its pull request would.
+func TestRenovateRaisesTheTagOfCRDs(t *testing.T) {
+	t.Parallel()
+	need(t, "renovate")
+	operator, p := Project{T: t, Dir: t.TempDir()}, Project{T: t, Dir: t.TempDir()}
+	for i, member := range []string{"size", "volume"} {
+		operator.Write("crds/pump.yaml", CRDOf("Pump", ObjectOf(map[string]Props{member: {Type: "string"}})))
+		operator.Tag(fmt.Sprintf("v1.%d.0", i))
+	}
+	url := "file://" + operator.Dir
+	p.Commit()
+	runAsUser(p, "kindgen init --module example.com/pumps --crds "+url+"@v1.0.0 && kindgen generate")
+	p.Commit()
+	config := p.Read("gen.hcl")
+	p.Write("gen.hcl", config+fmt.Sprintf(`
+provider "acme" {
+  docs {
+    git = %[1]q
+  }
+}
+crds "reversed" {
+  version = "v0.9.0" # a } and a " in a comment
+  files   = ["{a,b}/*.yaml"]
+  # git   = "another"
+  git     = %[1]q
+}`, url))
+
+	var found []string
+	for line := range strings.Lines(run(p, "LOG_FORMAT=json", "LOG_LEVEL=debug", "RENOVATE_BASE_DIR="+t.TempDir(), "renovate", "--platform=local", "--dry-run=lookup", "--enabled-managers=custom.regex")) {
+		var entry struct {
+			Config struct {
+				Regex []struct {
+					Deps []struct {
+						DepName, CurrentValue string
+						Updates               []struct{ NewValue string }
+					}
+				}
+			}
+		}
+		if json.Unmarshal([]byte(line), &entry) == nil && len(entry.Config.Regex) > 0 {
+			for _, d := range entry.Config.Regex[0].Deps {
+				found = append(found, fmt.Sprint(d.DepName, " ", d.CurrentValue, " ", d.Updates))
+			}
+		}
+	}
+	if want := []string{url + " v1.0.0 [{v1.1.0}]", url + " v0.9.0 [{v1.1.0}]"}; !slices.Equal(found, want) {
+		t.Fatalf("Renovate finds %q, and not %q", found, want)
+	}
+	p.Write("gen.hcl", strings.Replace(config, "v1.0.0", "v1.1.0", 1))
+	Contains(t, runAsUser(p, "kindgen generate; kindgen diff --base HEAD || echo exit $?"), "spec.size: the field is gone", "exit 3")
+}

@@ -20,6 +20,8 @@ import (
 var withoutFolder = map[string]struct{ test, why string }{
 	"Cannot dump the schema":          {"TestPinWithNoProgram", "it depends on the programs on the PATH"},
 	"Cannot fetch the docs":           {"TestDocsFollowThePin", "the message may be in git's words"},
+	"Cannot fetch the CRDs":           {"TestCRDsFollowTheTag", "the message may be in git's words"},
+	"Cannot save the CRDs":            {"TestCRDsTooLargeToSave", "the CRDs must be 64 MiB long"},
 	"No docs":                         {"TestARepositoryWithNoDocs", "it needs a git repository"},
 	"Cannot write the config":         {"TestSuggestWritesNothingThatCannotBeRead", "the config must be gzipped or 4 MiB long"},
 	"Cannot find the config's folder": {"TestWorkingDirectoryThatIsGone", "the working directory must be gone"},

@@ -27,6 +27,7 @@ func newInit(o *options) *cobra.Command {
 		Example: `  kindgen init --provider hashicorp/tls@4.3.0 --domain tls.example.com
   kindgen init --schema schema.json --module example.com/provider-acme
   kindgen init --crds ./crds
+  kindgen init --crds https://github.com/cert-manager/cert-manager@v1.19.1
   kindgen init --provider hashicorp/tls@4.3.0 --crossplane
   kindgen init --from-upjet ../provider-acme`,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
@@ -42,7 +43,7 @@ func newInit(o *options) *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&r.Schema, "schema", "", "the `FILE` that terraform providers schema -json printed")
 	flags.StringVar(&provider, "provider", "", "a provider as `SOURCE@VERSION`, whose schema tofu or terraform dumps")
-	flags.StringVar(&r.CRDs, "crds", "", "the `PATH` of a file or folder of CRDs")
+	flags.StringVar(&r.CRDs, "crds", "", "the `PATH` of a file, folder or Helm chart with CRDs, or a git repository as URL@TAG")
 	flags.StringVar(&r.Upjet, "from-upjet", "", "the `DIR` of a published upjet provider, whose API is to be kept")
 	flags.StringVar(&r.Domain, "domain", "", "the `DOMAIN` that API groups end in (default PROVIDER.example.com)")
 	flags.StringVar(&r.Module, "module", "", "the module `PATH` for a new go.mod (default example.com/FOLDER)")
@@ -71,12 +72,36 @@ func complete(r *scaffold.Request, provider string) (err error) {
 	if r.Module != "" && module.CheckImportPath(r.Module) != nil {
 		return fmt.Errorf("--module takes an import path, such as example.com/acme, not %q", r.Module)
 	}
-	for _, name := range []*string{&r.Config, &r.Schema, &r.CRDs, &r.Upjet} {
+	paths := []*string{&r.Config, &r.Schema, &r.Upjet}
+	if err := splitTag(r); err != nil {
+		return err
+	} else if r.Tag == "" || !settings.Remote.MatchString(r.CRDs) {
+		paths = append(paths, &r.CRDs)
+	}
+	for _, name := range paths {
 		if *name != "" && err == nil {
 			*name, err = filepath.Abs(*name)
 		}
 	}
 	return err
+}
+
+// splitTag takes the tag off --crds, unless that is a path: one may have an @ too.
+func splitTag(r *scaffold.Request) error {
+	if _, err := os.Lstat(r.CRDs); err == nil {
+		return nil
+	}
+	at := strings.LastIndex(r.CRDs, "@")
+	repository, tag := r.CRDs[:max(at, 0)], r.CRDs[at+1:]
+	// In ssh://git@host/path, what is before the @ has no path.
+	_, afterScheme, hasScheme := strings.Cut(repository, "://")
+	_, err := os.Stat(repository)
+	if settings.Tag.MatchString(tag) && (err == nil || settings.Remote.MatchString(repository) && (!hasScheme || strings.Contains(afterScheme, "/"))) {
+		r.CRDs, r.Tag = repository, tag
+	} else if settings.Remote.MatchString(r.CRDs) {
+		return fmt.Errorf("--crds takes a repository with its tag, such as https://github.com/cert-manager/cert-manager@v1.19.1, not %q", r.CRDs)
+	}
+	return nil
 }
 
 func start(inv *invocation, r scaffold.Request) error {

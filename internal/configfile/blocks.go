@@ -66,23 +66,6 @@ func (d *decoder) provider(block *hcl.Block) {
 	}
 }
 
-func (d *decoder) crds(block *hcl.Block) {
-	before := len(d.All)
-	b := d.open(block.Body, []string{"files", "include", "exclude", "versions"})
-	if b.Attributes["files"] == nil {
-		d.Errorf(&block.DefRange, "Missing required argument", "A crds block needs files. Write, for example, files = [\"crds/*.yaml\"].")
-	}
-	source := &settings.CRDSource{Name: label(block), Selection: settings.Selection{Include: b.globs("include"), Exclude: b.globs("exclude")}, Versions: b.globs("versions")}
-	for _, file := range b.items("files", nil) {
-		source.Files = append(source.Files, d.input(file))
-	}
-	if len(d.All) > before {
-		d.s.Partial = true
-		return
-	}
-	d.s.CRDSources = append(d.s.CRDSources, source)
-}
-
 // KindKeys are the keys of a resource block that hold for all versions of a kind.
 var KindKeys = strings.Fields("group kind go_name plural short_names categories scope api_version older_versions storage_version trim_prefix")
 

@@ -3,7 +3,6 @@ package configfile
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -17,8 +16,14 @@ var (
 	validDocsFile   = matching(`[^/\\]\.json(\.gz)?$`, `a file whose name ends in .json or .json.gz, such as "docs.json"`)
 )
 
-// remote matches what git takes for a URL or for host:path, and not for a folder.
-var remote = regexp.MustCompile(`^[^/\\]{2,}:`)
+// repository returns the value of a key called git. Its Abs is what the program is given.
+func (d *decoder) repository(git *model.Given[string]) settings.Input {
+	in := d.input(git)
+	if settings.Remote.MatchString(git.Value) {
+		in.Abs = git.Value
+	}
+	return in
+}
 
 // docs reads the docs block of a provider block, if it has one.
 func (d *decoder) docs(provider body) *settings.Docs {
@@ -30,9 +35,7 @@ func (d *decoder) docs(provider body) *settings.Docs {
 	b := d.open(d.only(provider, "docs"), []string{"git", "folder", "file"})
 	docs := &settings.Docs{File: d.input(cmp.Or(b.text("file", validDocsFile), &model.Given[string]{Value: "docs.json", Range: blocks[0].DefRange}))}
 	if git := b.text("git", validRepository); git != nil {
-		if docs.Git = new(d.input(git)); remote.MatchString(git.Value) {
-			docs.Git.Abs = git.Value
-		}
+		docs.Git = new(d.repository(git))
 	}
 	if folder := b.text("folder", nil); folder != nil {
 		docs.Folder = new(d.input(folder))

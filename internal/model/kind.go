@@ -78,8 +78,9 @@ type Package struct {
 	Folder, Name string
 	// Kinds are sorted by name.
 	Kinds []*KindVersion
-	// Shared holds the types that belong to no one kind.
-	Shared []*Struct
+	// Structs and Enums hold the types that several kinds share, and SecretRefs the types of references to Secrets.
+	Structs, SecretRefs []*Struct
+	Enums               []*Enum
 }
 
 // Dir returns the package's folder below the folder of all APIs.

@@ -98,6 +98,14 @@ type Published struct {
 	Stored bool
 	// Manifest is the whole CRD.
 	Manifest map[string]any
+	Typing
+}
+
+// Typing is the keys of a crds block that decide which Go types its objects get.
+type Typing struct {
+	KnownTypes bool
+	// ShareInGroup makes equal objects one Go type in all the kinds of a package.
+	ShareInGroup bool
 }
 
 // Doc returns the resource's description, with a paragraph that says so if it is deprecated.

@@ -68,12 +68,12 @@ func (t *TerraformType) Member(name string) *TerraformType {
 	return t.Members[i].TerraformType
 }
 
-// Provenances says where the files came from that kindgen saves in the repository: schemas, or docs.
+// Provenances says where the files came from that kindgen saves in the repository: schemas, docs or CRDs.
 type Provenances map[SavedFile]Provenance
 
-// SavedFile is the label of a provider block, and one of its files.
-type SavedFile struct{ Provider, File string }
+// SavedFile is the label of a provider or crds block, and one of its files.
+type SavedFile struct{ Label, File string }
 
-// Provenance is for a schema the provider's source, with no registry host, and its version. For docs it is the repository
+// Provenance is for a schema the provider's source, with no registry host, and its version. For docs and CRDs it is the repository
 // and the version, or the word folder and a digest of the pages.
 type Provenance struct{ Source, Version string }

@@ -85,7 +85,11 @@ type Type struct {
 }
 
 // GoType names a Go type. A predeclared one has no Import.
-type GoType struct{ Import, Name string }
+type GoType struct {
+	Import, Name string
+	// Builders is the package with its apply configuration. Only a type that known_types chose has one.
+	Builders string
+}
 
 // IsScalar reports whether t holds one string, number or boolean.
 func (t *Type) IsScalar() bool { return slices.Contains(Scalars, t.Form) }
@@ -173,6 +177,10 @@ type Struct struct {
 	Open bool
 	// KnownType is the type of metav1 that can stand for it, if one can. Naming puts that in its place.
 	KnownType Form
+	// Candidates holds, with known_types, the types of Kubernetes' own that it may be, the likeliest first.
+	Candidates []Candidate
+	// Description is what a CRD says of the items of a list, or the values of a map, apart from the field that holds them.
+	Description string
 	// IsSecretRef says that it names a Secret, and stands in spec for one value of the source.
 	IsSecretRef bool
 	// Rules are set only in spec, once the kind is laid out.
@@ -266,6 +274,9 @@ type Field struct {
 	ByValue bool
 	// NullDiffers says that a server keeps a null in it, but fills in a default if it is absent.
 	NullDiffers bool
+	// Empty and Fits32 are set with known_types. The second says that the limits of its integers keep them within 32 bits.
+	Empty  Emptiness
+	Fits32 bool
 }
 
 // Origin is how much a source says about a field.

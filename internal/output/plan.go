@@ -171,9 +171,14 @@ func (p *planner) write(f model.File, target string) {
 	p.Write, p.targets = append(p.Write, f), append(p.targets, target)
 }
 
-// records returns the files outside the output folders that a run may write: the lock, schemas, facts and docs.
+// records returns the files outside the output folders that a run may write: the lock, schemas, facts, docs and fetched CRDs.
 func (p *planner) records() []string {
 	names := []string{p.s.LockPath()}
+	for _, source := range p.s.CRDSources {
+		if source.Git != nil {
+			names = append(names, source.Git.Saved.Path)
+		}
+	}
 	for _, provider := range p.s.Providers {
 		if d := provider.Docs; d != nil && (d.Git != nil || d.Folder != nil) {
 			names = append(names, d.File.Path)

@@ -17,13 +17,14 @@ import (
 	"github.com/kindgen/kindgen/internal/jobs"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/settings"
+	"github.com/kindgen/kindgen/internal/source/crd"
 	"github.com/kindgen/kindgen/internal/source/docs"
 	"github.com/kindgen/kindgen/internal/source/terraform"
 )
 
 // Options say how much a Build may do, and needs to.
 type Options struct {
-	// Frozen makes a schema or docs that are out of date an error, where they would be fetched again.
+	// Frozen makes a schema, docs or CRDs that are out of date an error, where they would be fetched again.
 	Frozen bool
 	// Clues gives each resource all that its provider's docs say of it.
 	Clues bool
@@ -37,7 +38,7 @@ type Options struct {
 // API is what Build decides.
 type API struct {
 	Packages []*model.Package
-	// Records holds the files that the next run will read: the lock, and the schemas and docs that were fetched again.
+	// Records holds the files that the next run will read: the lock, and the schemas, docs and CRDs that were fetched again.
 	Records []model.File
 }
 
@@ -52,7 +53,8 @@ func Build(ctx context.Context, s *settings.Settings, o Options) (_ API, reporte
 	old := lock.Read(s, diags)
 	schemas := terraform.Refresh(ctx, s, old.Schemas, o.Frozen, diags)
 	pages := docs.Refresh(ctx, s, old.Docs, o.Frozen, diags)
-	all := read(ctx, s, schemas, old, o.Wanted, diags)
+	crds := crd.Refresh(ctx, s, old.CRDs, o.Frozen, diags)
+	all := read(ctx, s, schemas, crds, old, o.Wanted, diags)
 	all.document(ctx, s, pages, docs.Need{Examples: s.Output.Examples != "" && o.Wanted == nil, Clues: o.Clues}, diags)
 	all.refuseEmpty(old, diags)
 
@@ -87,9 +89,9 @@ func Build(ctx context.Context, s *settings.Settings, o Options) (_ API, reporte
 	if layout.ResolveReferences(packages, diags); diags.All.HasErrors() {
 		return API{}, diags.All
 	}
-	next.Schemas, next.Docs = schemas.Provenances, pages.Provenances
+	next.Schemas, next.Docs, next.CRDs = schemas.Provenances, pages.Provenances, crds.Provenances
 	record := model.File{Path: s.LockPath(), Content: next.Bytes(header.New(s.Path, s.Output.Header).YAML)}
-	return API{packages, slices.Concat(schemas.Files, pages.Files, []model.File{record})}, diags.All
+	return API{packages, slices.Concat(schemas.Files, pages.Files, crds.Files, []model.File{record})}, diags.All
 }
 
 // largePackageFields is where compiling one package's apply configurations nears a minute and 2 GiB: the 15,000 of the

@@ -74,7 +74,11 @@ func inputsKey(s *settings.Settings, c *cache.Cache) (key cache.Key, ok bool) {
 	}
 	var diags diag.List
 	for _, source := range s.CRDSources {
-		crds = append(crds, source.Files...)
+		if source.Git != nil {
+			inputs = append(inputs, source.Git.Saved)
+		} else {
+			crds = append(crds, source.Files...)
+		}
 	}
 	for _, in := range crds {
 		inputs = append(inputs, crd.Expand(in, &diags)...)

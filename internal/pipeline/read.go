@@ -40,7 +40,7 @@ type selection struct {
 }
 
 // read is the first stage. It returns the selected resources of every source, as the source describes them.
-func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed, old *lock.Lock, wanted func(string) bool, diags *diag.List) sources {
+func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed, fetched crd.Refreshed, old *lock.Lock, wanted func(string) bool, diags *diag.List) sources {
 	all, whole := sources{known: []string{}}, !s.Partial
 	ok := func(problems hcl.Diagnostics) bool {
 		diags.Add(problems)
@@ -68,9 +68,11 @@ func read(ctx context.Context, s *settings.Settings, schemas terraform.Refreshed
 			all.blocks = append(all.blocks, selection{block.Selection, block.Name.Range, schema.Names(), schema, schema.NamesOnly(selected)})
 		}
 	}
-	reader := &crd.Reader{Config: s.Path}
+	reader := &crd.Reader{Config: s.Path, Fetched: fetched}
 	for _, block := range s.CRDSources {
-		if crds, problems := reader.Open(ctx, block); ok(problems) {
+		if fetched.Failed(block) {
+			whole = false
+		} else if crds, problems := reader.Open(ctx, block); ok(problems) {
 			resources, problems := crds.Resources(ctx, hints.Select(crds.Names(), block.Selection, diags))
 			if ok(problems) {
 				resources = hints.SelectVersions(resources, block.Versions, diags)

@@ -168,11 +168,33 @@ type Pin struct {
 // CRDSource is a crds block.
 type CRDSource struct {
 	Selection
-	Name  model.Given[string]
+	Name model.Given[string]
+	// With Git, only the Name of each of the Files counts, as a path in that repository.
 	Files []Input
+	Git   *CRDRepository
 	// Versions picks the versions that get Go types. If it is nil, all do.
 	Versions []Glob
+	Typing   model.Typing
 }
+
+// CRDRepository is the git and version of a crds block.
+type CRDRepository struct {
+	// The Abs of URL is what git is given, as in Docs.
+	URL Input
+	Tag model.Given[string]
+	// Saved is the file that holds what was fetched.
+	Saved Input
+}
+
+var (
+	// Remote matches what git takes for a URL or for host:path, and not for a folder.
+	Remote = regexp.MustCompile(`^[^/\\]{2,}:`)
+	// Tag matches what a CRDRepository can have for one.
+	Tag = regexp.MustCompile(`^\w[\w.+/-]*$`)
+)
+
+// SavedCRDs returns the file, from the config's folder, that holds the fetched CRDs of the block with a label.
+func SavedCRDs(label string) string { return "crds/" + label + ".yaml" }
 
 // Resource is a resource block.
 type Resource struct {

@@ -29,7 +29,11 @@ func Read(path string, limitMiB int64) ([]byte, error) {
 		return nil, describe(err)
 	}
 	defer f.Close()
+	return From(f, limitMiB)
+}
 
+// From is Read for a file that is open already, such as one in an archive.
+func From(f io.Reader, limitMiB int64) (_ []byte, err error) {
 	buffered := bufio.NewReader(f)
 	var r io.Reader = buffered
 	if magic, _ := buffered.Peek(2); IsGzipped(magic) {

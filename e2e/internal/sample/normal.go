@@ -67,6 +67,20 @@ func normalObject(object map[string]any, s *props) {
 	}
 }
 
+// WithoutEmpty removes the members that are empty from a decoded JSON value, since a known type may add or drop those. The empty
+// quantity is "0".
+func WithoutEmpty(value any) any {
+	items, _ := value.([]any)
+	for _, item := range items {
+		WithoutEmpty(item)
+	}
+	members, _ := value.(map[string]any)
+	maps.DeleteFunc(members, func(_ string, member any) bool {
+		return slices.Contains([]string{"<nil>", "", "0", "false", "[]", "map[]"}, fmt.Sprint(WithoutEmpty(member)))
+	})
+	return value
+}
+
 // Loosen removes from a schema the rules that random values would break, and keeps types, defaults and list keys.
 func Loosen(s *props) {
 	if s.Format != "date-time" {

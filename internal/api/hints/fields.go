@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/kindgen/kindgen/internal/api/known"
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/fieldpath"
 	"github.com/kindgen/kindgen/internal/model"
@@ -67,6 +68,9 @@ func applyFields(r *model.Resource, blocks []*resourceBlock, diags *diag.List) *
 		w.finishShape()
 	} else {
 		markKnownTypes(r.Body)
+	}
+	if r.Published != nil && r.Published.KnownTypes {
+		known.Mark(r)
 	}
 	// Naming is about to share the fields, so these would only keep the rest in memory.
 	w.decided, w.constrained = nil, nil

@@ -6,8 +6,8 @@ import (
 	"github.com/kindgen/kindgen/internal/model"
 )
 
-// known holds the types of metav1 that replace a struct, by the outline that the struct must have.
-var known = map[string]model.Form{
+// metaTypes holds the types of metav1 that replace a struct, by the outline that the struct must have.
+var metaTypes = map[string]model.Form{
 	"{lastTransitionTime!time message!string observedGeneration:int reason!string status!string type!string}": model.Condition,
 	"{matchExpressions:list({key!string operator!string values:list(string)}) matchLabels:map(string)}":       model.LabelSelector,
 }
@@ -20,7 +20,7 @@ func markKnownTypes(s *model.Struct) {
 		if leaf.Struct == nil || leaf.GoType != nil {
 			continue
 		}
-		if form, ok := known[outline(leaf, 2)]; ok && f.GivenTypeName == nil {
+		if form, ok := metaTypes[outline(leaf, 2)]; ok && f.GivenTypeName == nil {
 			leaf.Struct.KnownType = form
 		} else {
 			markKnownTypes(leaf.Struct)

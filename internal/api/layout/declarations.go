@@ -15,7 +15,7 @@ type use struct {
 	path string
 }
 
-// MergeDeclarations replaces each of the kinds' Structs by one that fits every use of its Go type. Uses differ when
+// MergeDeclarations replaces each of the Structs of a package and its kinds by one that fits every use of its Go type. Uses differ when
 // gen.lock keeps them one type after the source has changed one of them, when rules fit at only some, or when the
 // provider's docs describe them in other words. The CRD has what is true of each use; the declaration has all their
 // members, and the markers that they have in common.
@@ -37,6 +37,9 @@ func MergeDeclarations(p *model.Package) {
 		for i, s := range k.Structs {
 			k.Structs[i] = merge(uses[s.Name])
 		}
+	}
+	for i, s := range p.Structs {
+		p.Structs[i] = merge(uses[s.Name])
 	}
 }
 

@@ -29,7 +29,7 @@ func Build(p *model.Package) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(b.shared)) {
-		p.Shared = append(p.Shared, b.shared[name])
+		p.SecretRefs = append(p.SecretRefs, b.shared[name])
 	}
 }
 

@@ -44,7 +44,7 @@ func TestSpecHasWhatIsSettableAndStatusWhatIsNotSecret(t *testing.T) {
 		"login list(object)", "login.user string", "state string computed", "waits list(duration)", "zones list(string)",
 	})
 	var declared []string
-	for _, s := range slices.Concat(k.Structs, p.Shared) {
+	for _, s := range slices.Concat(k.Structs, p.SecretRefs) {
 		declared = append(declared, s.Name)
 	}
 	fixture.Equal(t, "the declared types", declared, strings.Fields("DiskSpec Part PartLogin DiskStatus PartObservation PartLoginObservation SecretKeyRef SecretRef"))

@@ -1,4 +1,4 @@
-// Package lock reads and writes gen.lock, which records the names that have been given and where schemas and docs came from.
+// Package lock reads and writes gen.lock, which records the names that have been given and where schemas, docs and CRDs came from.
 package lock
 
 import (
@@ -21,7 +21,7 @@ const (
 
 // Lock is the content of a lock file.
 type Lock struct {
-	Schemas, Docs model.Provenances
+	Schemas, Docs, CRDs model.Provenances
 	// Packages holds each group's folder.
 	Packages  map[string]Name
 	Resources map[ResourceKey]*Resource
@@ -29,7 +29,7 @@ type Lock struct {
 
 // New returns an empty Lock.
 func New() *Lock {
-	return &Lock{Schemas: model.Provenances{}, Docs: model.Provenances{}, Packages: map[string]Name{}, Resources: map[ResourceKey]*Resource{}}
+	return &Lock{Schemas: model.Provenances{}, Docs: model.Provenances{}, CRDs: model.Provenances{}, Packages: map[string]Name{}, Resources: map[ResourceKey]*Resource{}}
 }
 
 // Keys returns the keys of the resources in a group, sorted.
@@ -53,6 +53,8 @@ type ResourceKey struct{ Group, Name string }
 // Resource is the names of one kind.
 type Resource struct {
 	Kind, Plural Name
+	// Typing is what its crds block said when its types were chosen.
+	Typing model.Typing
 	Members
 	// Types holds the Go types that the kind declares, by name.
 	Types map[string]*Type
@@ -61,13 +63,15 @@ type Resource struct {
 // Members is what is recorded about the fields of a struct, by their names in the source.
 type Members struct {
 	// Uses holds the Go type of each field that has a generated one.
-	Uses               map[string]string
+	Uses map[string]string
+	// Known holds the type of each field that has one of Kubernetes' own, spelled as a go_type.
+	Known              map[string]string
 	JSONNames, GoNames map[string]Name
 }
 
 // NewMembers returns Members with nothing in them.
 func NewMembers() Members {
-	return Members{Uses: map[string]string{}, JSONNames: map[string]Name{}, GoNames: map[string]Name{}}
+	return Members{Uses: map[string]string{}, Known: map[string]string{}, JSONNames: map[string]Name{}, GoNames: map[string]Name{}}
 }
 
 // Type is the names of a struct or an enum.

@@ -39,7 +39,7 @@ func (m maker) members() lock.Members {
 func (m maker) lock() *lock.Lock {
 	l := lock.New()
 	for range m.IntN(4) {
-		l.Schemas[model.SavedFile{Provider: m.text(), File: m.text()}] = model.Provenance{Source: m.text(), Version: m.text()}
+		l.Schemas[model.SavedFile{Label: m.text(), File: m.text()}] = model.Provenance{Source: m.text(), Version: m.text()}
 		l.Packages[m.text()] = m.name("folder")
 		r := &lock.Resource{Kind: m.name("Kind"), Plural: m.name("plural-"), Members: m.members(), Types: map[string]*lock.Type{}}
 		for range m.IntN(3) {

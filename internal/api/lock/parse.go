@@ -25,9 +25,10 @@ var shapes = func() map[string][]*regexp.Regexp {
 		dashed   = regexp.MustCompile(`^\w[\w-]*$`)
 	)
 	return map[string][]*regexp.Regexp{
-		"schema": {text, text, text, text}, "docs": {text, text, text, text}, "package": {text, folder, text}, "resource": {text, text},
+		"schema": {text, text, text, text}, "docs": {text, text, text, text}, "crds": {text, text, text, text}, "package": {text, folder, text}, "resource": {text, text},
 		"kind": {typeName, text}, "plural": {dashed, text}, "type": {typeName, text, text}, "twin": {typeName},
 		"use": {text, typeName}, "name": {text, dashed, text}, "go_name": {text, goName, text}, "const": {text, goName},
+		"known": {text, text}, "with": {regexp.MustCompile(`^(` + withKnownTypes + `|` + withGroupShare + `)$`)},
 	}
 }()
 
@@ -104,10 +105,9 @@ func (p *parser) line(line string) error {
 	}
 
 	switch keyword {
-	case "schema":
-		p.Schemas[model.SavedFile{Provider: w[0], File: w[1]}] = model.Provenance{Source: w[2], Version: w[3]}
-	case "docs":
-		p.Docs[model.SavedFile{Provider: w[0], File: w[1]}] = model.Provenance{Source: w[2], Version: w[3]}
+	case "schema", "docs", "crds":
+		all := map[string]model.Provenances{"schema": p.Schemas, "docs": p.Docs, "crds": p.CRDs}[keyword]
+		all[model.SavedFile{Label: w[0], File: w[1]}] = model.Provenance{Source: w[2], Version: w[3]}
 	case "package":
 		p.Packages[w[0]] = Name{w[1], w[2]}
 	case "resource":
@@ -137,6 +137,11 @@ func (p *parser) inResource(keyword string, w []string) {
 		p.current.Constants[w[0]] = w[1]
 	case "use":
 		p.members.Uses[w[0]] = w[1]
+	case "known":
+		p.members.Known[w[0]] = w[1]
+	case "with":
+		typing := &p.resource.Typing
+		typing.KnownTypes, typing.ShareInGroup = typing.KnownTypes || w[0] == withKnownTypes, typing.ShareInGroup || w[0] == withGroupShare
 	case "name":
 		p.members.JSONNames[w[0]] = Name{w[1], w[2]}
 	case "go_name":

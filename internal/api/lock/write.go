@@ -14,6 +14,12 @@ import (
 
 var bare = regexp.MustCompile(`^[\w./-]+$`)
 
+// The words for a model.Typing.
+const (
+	withKnownTypes = "known_types"
+	withGroupShare = "share_group"
+)
+
 type writer struct{ bytes.Buffer }
 
 func (w *writer) line(indent, keyword string, words ...string) {
@@ -34,6 +40,7 @@ func (l *Lock) Bytes(header string) []byte {
 	w.line("", "format", strconv.Itoa(format))
 	w.provenances("schema", l.Schemas)
 	w.provenances("docs", l.Docs)
+	w.provenances("crds", l.CRDs)
 	for _, group := range slices.Sorted(maps.Keys(l.Packages)) {
 		w.line("\n", "package", group, l.Packages[group].Name, l.Packages[group].Default)
 	}
@@ -44,6 +51,12 @@ func (l *Lock) Bytes(header string) []byte {
 		w.line("\n", "resource", key.Name, key.Group)
 		w.line("  ", "kind", r.Kind.Name, r.Kind.Default)
 		w.line("  ", "plural", r.Plural.Name, r.Plural.Default)
+		if r.Typing.KnownTypes {
+			w.line("  ", "with", withKnownTypes)
+		}
+		if r.Typing.ShareInGroup {
+			w.line("  ", "with", withGroupShare)
+		}
 		w.members("  ", r.Members)
 		for _, name := range slices.Sorted(maps.Keys(r.Types)) {
 			t := r.Types[name]
@@ -62,9 +75,9 @@ func (l *Lock) Bytes(header string) []byte {
 
 func (w *writer) provenances(keyword string, all model.Provenances) {
 	for _, key := range slices.SortedFunc(maps.Keys(all), func(a, b model.SavedFile) int {
-		return cmp.Or(strings.Compare(a.Provider, b.Provider), strings.Compare(a.File, b.File))
+		return cmp.Or(strings.Compare(a.Label, b.Label), strings.Compare(a.File, b.File))
 	}) {
-		w.line("\n", keyword, key.Provider, key.File, all[key].Source, all[key].Version)
+		w.line("\n", keyword, key.Label, key.File, all[key].Source, all[key].Version)
 	}
 }
 
@@ -74,6 +87,9 @@ const ObservationSuffix = "Observation"
 func (w *writer) members(indent string, m Members) {
 	for _, field := range slices.Sorted(maps.Keys(m.Uses)) {
 		w.line(indent, "use", field, m.Uses[field])
+	}
+	for _, field := range slices.Sorted(maps.Keys(m.Known)) {
+		w.line(indent, "known", field, m.Known[field])
 	}
 	for _, field := range slices.Sorted(maps.Keys(m.JSONNames)) {
 		w.line(indent, "name", field, m.JSONNames[field].Name, m.JSONNames[field].Default)

@@ -105,7 +105,7 @@ func (ds *declarations) goField(f *model.Field) goField {
 		case t.IsSequence():
 			k.texts(string(model.List))
 		case t.GoType != nil:
-			k.texts(t.GoType.Import, t.GoType.Name)
+			k.texts(t.GoType.Import, t.GoType.Name, t.GoType.Builders)
 		case declOf(t) != nil:
 			k.texts()
 			k.number(int64(ds.find(t).number))

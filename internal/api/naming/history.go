@@ -74,15 +74,18 @@ func (h *history) set(leaf *model.Type, t *recordedType) {
 	h.follow(leaf.Members(), uses)
 }
 
-// join gives each new subtree a recorded type of its kind that has the same members, if there is one.
-func (h *history) join(body *model.Struct) {
+// join gives each new subtree a recorded type of its pool that has the same members, if there is one.
+func (h *history) join(fields []*model.Field) {
 	sh := newShapes(false, nil)
 	byShape := map[int]*recordedType{}
-	eachDeclared(body.Fields, func(_ *model.Field, leaf *model.Type) {
+	eachDeclared(fields, func(_ *model.Field, leaf *model.Type) {
 		if t := h.of[declOf(leaf)]; t != nil && byShape[sh.number(leaf)] == nil {
 			byShape[sh.number(leaf)] = t
 		}
 	})
+	if len(byShape) == 0 {
+		return
+	}
 	var walk func(fields []*model.Field, above *recordedType)
 	walk = func(fields []*model.Field, above *recordedType) {
 		for _, f := range fields {
@@ -99,7 +102,7 @@ func (h *history) join(body *model.Struct) {
 			walk(leaf.Members(), cmp.Or(h.of[declOf(leaf)], above))
 		}
 	}
-	walk(body.Fields, nil)
+	walk(fields, nil)
 }
 
 // held returns the recorded types that the members of one have.
@@ -174,8 +177,8 @@ func (h *history) tieMembers(uses []*model.Type, recorded map[string]string, sh 
 }
 
 // unify gives the subtrees that have one type_name one recorded type, since gen.hcl asks for them to be one type.
-func (h *history) unify(body *model.Struct) {
-	eachDeclared(body.Fields, func(f *model.Field, leaf *model.Type) {
+func (h *history) unify(fields []*model.Field) {
+	eachDeclared(fields, func(f *model.Field, leaf *model.Type) {
 		if f.GivenTypeName == nil {
 			return
 		}

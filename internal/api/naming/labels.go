@@ -61,17 +61,29 @@ func (n *namer) labels(t *goType) (common, own string) {
 		return common, list
 	case beside == 1:
 		return common, own
-	case t.leaf.Enum == nil && len(t.leaf.Members()) == 0:
-		return common, "empty"
+	default:
+		return common, membersLabel(t)
 	}
-	parts := []string{"shared"}
+}
+
+// membersLabel names a type after the first things in it.
+func membersLabel(t *goType) string {
+	parts := append([]string{"shared"}, t.memberNames()...)
+	if len(parts) == 1 {
+		return "empty"
+	}
+	return strings.Join(parts[:min(len(parts), mostListed)], " ")
+}
+
+// memberNames returns the names of a struct's members, or the values of an enum.
+func (t *goType) memberNames() (names []string) {
 	if t.leaf.Enum != nil {
-		parts = append(parts, t.leaf.Enum.Values...)
+		return t.leaf.Enum.Values
 	}
 	for _, f := range t.leaf.Members() {
-		parts = append(parts, f.Name)
+		names = append(names, f.Name)
 	}
-	return common, strings.Join(parts[:min(len(parts), mostListed)], " ")
+	return names
 }
 
 // commonWords returns the words that all the names end in, as "rule" for ingress_rule and egress_rule, or else those

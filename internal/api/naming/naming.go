@@ -83,7 +83,7 @@ func (n *namer) group(group, folder string, resources []*model.Resource) []*mode
 		v := &version{Package: &model.Package{Group: group, Version: name, Folder: folder, Name: versions[name]}}
 		v.kinds = slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return c.Resource.Version != name })
 		v.history = newHistory(v.kinds, n.old)
-		v.types = share(v.kinds, v.history)
+		v.types = n.share(v.kinds, v.history)
 		n.keepTypes(v.types, names)
 		nameInitTypes(initTypes(v.kinds, v.types), v.history, names)
 		all = append(all, v)
@@ -121,7 +121,7 @@ func (n *namer) version(v *version, names claims) {
 	n.types(v.types, names)
 	inits := initTypes(v.kinds, v.types)
 	nameInitTypes(inits, v.history, names)
-	n.declare(v.types, names)
+	n.declare(v, names)
 	n.record(v.kinds, v.types)
 	n.recordInitTypes(inits)
 }

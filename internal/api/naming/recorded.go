@@ -158,7 +158,7 @@ func (n *namer) record(candidates []*candidate, types []*goType) {
 			Members: n.of(c.Resource).recordMembers(c, c.Resource.Body), Types: map[string]*lock.Type{},
 		}
 		if c.published {
-			r.Kind.Name, r.Plural.Name = c.GoName, c.GoPlural
+			r.Kind.Name, r.Plural.Name, r.Typing = c.GoName, c.GoPlural, c.Resource.Published.Typing
 		}
 		n.next.Resources[c.key] = r
 	}
@@ -190,6 +190,8 @@ func (n *namer) recordMembers(c *candidate, s *model.Struct) lock.Members {
 	for _, f := range s.Fields {
 		if decl := declOf(f.Type.Leaf()); decl != nil && decl.Name != "" {
 			m.Uses[f.Name] = decl.Name
+		} else if leaf := f.Type.Leaf(); leaf.IsKnown() {
+			m.Known[f.Name] = leaf.GoType.String()
 		}
 		json, golang := n.wantedNames(f)
 		canClash := n.spellings.of(n.speller, f.Name).canClash(!c.published)

@@ -21,9 +21,11 @@ func newShapes(withTypeNames bool, history *history) *shapes {
 	return &shapes{withTypeNames: withTypeNames, history: history, numbers: map[string]int{}, of: map[*model.Decl]int{}}
 }
 
-// declOf returns the struct's or enum's declaration, or nil if the leaf is neither.
+// declOf returns the struct's or enum's declaration, or nil if the leaf is neither or has a known type.
 func declOf(leaf *model.Type) *model.Decl {
 	switch {
+	case leaf.IsKnown():
+		return nil
 	case leaf.Struct != nil:
 		return &leaf.Struct.Decl
 	case leaf.Enum != nil:
@@ -117,7 +119,7 @@ func (sh *shapes) spell(k *key, f *model.Field) {
 			k.number(*t.MaxItems)
 		}
 		if t.GoType != nil {
-			k.texts(t.GoType.Import, t.GoType.Name)
+			k.texts(t.GoType.Import, t.GoType.Name, t.GoType.Builders)
 		}
 		if declOf(t) != nil {
 			k.number(int64(sh.number(t)))

@@ -1,8 +1,10 @@
 package naming
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/kindgen/kindgen/internal/api/lock"
 	"github.com/kindgen/kindgen/internal/model"
 )
 
@@ -18,10 +20,10 @@ func eachDeclared(fields []*model.Field, visit func(f *model.Field, leaf *model.
 
 // spreadTypeNames makes a type_name on one use of a shared type name all of its uses. Where uses are given different
 // names, each name makes a type of its own, and the uses with none stay together.
-func spreadTypeNames(body *model.Struct, history *history) {
+func spreadTypeNames(fields []*model.Field, history *history) {
 	ds := newDeclarations(false, history)
 	given := map[*declaration]*model.Given[string]{}
-	eachDeclared(body.Fields, func(f *model.Field, leaf *model.Type) {
+	eachDeclared(fields, func(f *model.Field, leaf *model.Type) {
 		if f.GivenTypeName == nil {
 			return
 		}
@@ -35,24 +37,14 @@ func spreadTypeNames(body *model.Struct, history *history) {
 	if len(given) == 0 {
 		return
 	}
-	eachDeclared(body.Fields, func(f *model.Field, leaf *model.Type) {
+	eachDeclared(fields, func(f *model.Field, leaf *model.Type) {
 		if f.GivenTypeName == nil {
 			f.GivenTypeName = given[ds.find(leaf)]
 		}
 	})
 }
 
-// useKnownTypes puts metav1's types in place of the structs that they can stand for. A recorded type stays, such as a
-// condition that a bump has given its last missing member, unless it was there only for a type_name.
-func useKnownTypes(body *model.Struct, history *history) {
-	eachDeclared(body.Fields, func(f *model.Field, leaf *model.Type) {
-		if was := history.of[declOf(leaf)]; leaf.Struct != nil && leaf.Struct.KnownType != "" && (was == nil || was.Default == givenMark) {
-			f.Type = f.Type.WithLeaf(&model.Type{Form: leaf.Struct.KnownType, Nullable: leaf.Nullable, Atomic: leaf.Atomic})
-		}
-	})
-}
-
-// goType is a struct or enum that stands for all equal subtrees of a kind, or for all uses of a recorded type.
+// goType is a struct or enum that stands for all equal subtrees of a kind or a package, or for all uses of a recorded type.
 type goType struct {
 	*model.Decl
 	// leaf has the members or values of all its variants, which are the different subtrees that it stands for.
@@ -64,6 +56,9 @@ type goType struct {
 	// is the type that holds that use.
 	path  []string
 	above *goType
+	// sites holds the fields that have it, in any kind, and users the kinds that have it at any depth.
+	sites []site
+	users []*candidate
 	// fieldNames holds the names of the fields that have it, in its kind, and listedIn those that are lists or maps of it.
 	fieldNames, listedIn map[string]bool
 	// members holds the types of its members by their names, and uses how many have each type.
@@ -79,8 +74,16 @@ type goType struct {
 	atRecordedPath, kept bool
 }
 
-// identity is what makes two subtrees one Go type. A type with a given or recorded name belongs to no one kind, but to
-// one scope if it holds a reference to a Secret.
+// site is a field of a Go type. The type for a kind's body has no sites itself.
+type site struct {
+	holder *goType
+	*model.Field
+	// description is the one of the object in it, if that is an item or a map's value.
+	description string
+}
+
+// identity is what makes two subtrees one Go type. A type with a given or recorded name, or with share = "group", belongs to no
+// one kind, but to one scope if it holds a reference to a Secret.
 type identity struct {
 	kind                         *candidate
 	given                        string
@@ -103,22 +106,27 @@ type variantKey struct {
 }
 
 // share points every field of one package's kinds at the one struct or enum for its subtree, and returns the Go types.
-func share(kinds []*candidate, history *history) []*goType {
+func (n *namer) share(kinds []*candidate, history *history) []*goType {
 	for _, k := range kinds {
-		if k.recorded != nil {
-			history.follow(k.Resource.Body.Fields, k.recorded.Uses)
+		recorded := cmp.Or(k.recorded, &lock.Resource{})
+		if k.recorded != nil && recorded.Typing.ShareInGroup == k.typing().ShareInGroup {
+			history.follow(k.Resource.Body.Fields, recorded.Uses)
+		}
+		if k.typing().KnownTypes {
+			n.useKnownTypes(k, k.Resource.Body.Fields, nil, recorded.Members, history)
 		}
 		if k.published {
-			useKnownTypes(k.Resource.Body, history)
-		}
-		if k.recorded != nil {
-			history.join(k.Resource.Body)
+			useMetaTypes(k.Resource.Body, history)
 		}
 	}
+	pools := poolsOf(kinds)
+	for _, fields := range pools {
+		history.join(fields)
+	}
 	history.tie(kinds)
-	for _, k := range kinds {
-		spreadTypeNames(k.Resource.Body, history)
-		history.unify(k.Resource.Body)
+	for _, fields := range pools {
+		spreadTypeNames(fields, history)
+		history.unify(fields)
 	}
 	s := &sharer{declarations: newDeclarations(true, history), found: map[identity]*goType{}, variants: map[variantKey]*model.Type{}, wordings: newWordings()}
 	for _, k := range kinds {
@@ -132,7 +140,37 @@ func share(kinds []*candidate, history *history) []*goType {
 		t.atRecordedPath = t.recorded != nil && t.recorded.owner == t.kind.key && roots[t.kind].at(t.recorded.Path) == t
 		t.mergeVariants()
 	}
+	for _, k := range kinds {
+		roots[k].addUser(k)
+	}
 	return s.all
+}
+
+// typing returns the keys of the crds block that a candidate is from, if it is.
+func (c *candidate) typing() model.Typing {
+	return cmp.Or(c.Resource.Published, &model.Published{}).Typing
+}
+
+// poolsOf returns the top-level fields below which equal subtrees share a type: those of each kind, or of all that share in their group.
+func poolsOf(kinds []*candidate) [][]*model.Field {
+	pools := [][]*model.Field{nil}
+	for _, k := range kinds {
+		if k.typing().ShareInGroup {
+			pools[0] = append(pools[0], k.Resource.Body.Fields...)
+		} else {
+			pools = append(pools, k.Resource.Body.Fields)
+		}
+	}
+	return pools
+}
+
+func (t *goType) addUser(k *candidate) {
+	if last := len(t.users) - 1; last < 0 || t.users[last] != k {
+		t.users = append(t.users, k)
+		for _, member := range t.members {
+			member.addUser(k)
+		}
+	}
 }
 
 // kind shares the subtrees of one kind, from the top down, and returns what stands for its body.
@@ -142,7 +180,7 @@ func (s *sharer) kind(k *candidate) *goType {
 		members []*model.Field
 		path    []string
 	}
-	root := &goType{members: map[string]*goType{}, uses: map[*goType]int{}}
+	root := &goType{Decl: &k.Resource.Body.Decl, leaf: &model.Type{Form: model.Object, Struct: k.Resource.Body}, members: map[string]*goType{}, uses: map[*goType]int{}}
 	for queue := []subtree{{of: root, members: k.Resource.Body.Fields}}; len(queue) > 0; queue = queue[1:] {
 		for _, f := range queue[0].members {
 			leaf := *f.Type.Leaf()
@@ -176,7 +214,7 @@ func (s *sharer) typeOf(k *candidate, above *goType, f *model.Field, path []stri
 	if recorded != nil && recorded.Type == nil {
 		recorded = nil
 	}
-	if (f.GivenTypeName != nil || recorded != nil) && !id.imported {
+	if (f.GivenTypeName != nil || recorded != nil || k.typing().ShareInGroup) && !id.imported {
 		id.kind, id.given = nil, f.GivenTypeName.Or("")
 		id.cluster = k.Resource.Scope == model.Cluster && id.declaration.hasSecret
 	}
@@ -191,7 +229,7 @@ func (s *sharer) typeOf(k *candidate, above *goType, f *model.Field, path []stri
 	case t.kind == k && len(f.Name) < len(t.path[len(t.path)-1]):
 		t.path, t.above = path, above
 	}
-	above.members[f.Name] = t
+	above.members[f.Name], t.sites = t, append(t.sites, site{above, f, cmp.Or(leaf.Struct, &model.Struct{}).Description})
 	if above.uses[t]++; t.kind == k {
 		t.fieldNames[f.Name], t.listedIn[f.Name] = true, t.listedIn[f.Name] || f.Type.Elem != nil
 	}

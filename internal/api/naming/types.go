@@ -42,20 +42,24 @@ func (n *namer) types(all []*goType, names claims) {
 	n.nameTypes(slices.DeleteFunc(slices.Clone(all), func(t *goType) bool { return t.imported }), names)
 }
 
-// declare finishes the types that have their names, and gives them to the kinds whose files declare them.
-func (n *namer) declare(all []*goType, names claims) {
-	for _, t := range all {
-		switch label := fieldpath.Label(t.path); {
+// declare finishes the types that have their names, and gives them to the kinds whose files declare them, or to the package.
+func (n *namer) declare(v *version, names claims) {
+	for _, t := range v.types {
+		structs, enums := &t.kind.Structs, &t.kind.Enums
+		if len(t.users) > 1 && t.kind.typing().ShareInGroup {
+			structs, enums = &v.Structs, &v.Enums
+		}
+		switch {
 		case t.imported:
 		case t.leaf.Enum != nil:
-			t.Doc = "is a value of " + label + " in " + t.kind.Name + "."
+			t.Doc = t.enumDoc()
 			n.of(t.kind.Resource).constants(t, names)
-			t.kind.Enums = append(t.kind.Enums, t.leaf.Enum)
+			*enums = append(*enums, t.leaf.Enum)
 		case !t.kind.published:
-			t.Doc = label + " of " + t.kind.Resource.Name
+			t.Doc = fieldpath.Label(t.path) + " of " + t.kind.Resource.Name
 		default:
-			t.Doc = "holds " + label + " of " + t.kind.Name + "."
-			t.kind.Structs = append(t.kind.Structs, t.leaf.Struct)
+			t.Doc = t.publishedDoc()
+			*structs = append(*structs, t.leaf.Struct)
 		}
 		t.nameVariants()
 	}
@@ -76,15 +80,21 @@ func (n *namer) nameTypes(all []*goType, names claims) {
 		}
 	}
 
-	choices := make(map[*goType][][]string, len(pending))
+	choices, inGroup := make(map[*goType][]string, len(pending)), newGroupNamer(n, all)
 	for _, t := range pending {
-		choices[t] = n.of(t.kind.Resource).nameChoices(t)
+		if t.kind.typing().ShareInGroup {
+			choices[t] = inGroup.choices(t)
+			continue
+		}
+		for _, segments := range n.of(t.kind.Resource).nameChoices(t) {
+			choices[t] = append(choices[t], n.typeName(t.kind.GoName, segments))
+		}
 	}
 	var exhausted []*goType
 	for round := 0; len(pending) > 0; round++ {
 		wanted := map[string]int{}
 		for _, t := range pending {
-			t.from = n.typeName(t.kind.GoName, choices[t][round])
+			t.from = choices[t][round]
 			wanted[strings.ToLower(t.from)]++
 		}
 		// A name that several want goes to none of those that have another choice.

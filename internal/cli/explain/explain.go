@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/kindgen/kindgen/internal/api/naming"
+	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/emit/types"
 	"github.com/kindgen/kindgen/internal/fieldpath"
 	"github.com/kindgen/kindgen/internal/header"
@@ -120,8 +121,9 @@ func (t *tree) members(s *model.Struct, at place) {
 		held := f.Type.Leaf().Struct
 		if t.wanted(label) {
 			t.row(f, label, at, inSpec, inStatus)
-			below.indent += "  "
-			if first := t.shown[held]; first != "" && len(held.Fields) > 0 {
+			if below.indent += "  "; f.Type.Leaf().IsKnown() {
+				continue
+			} else if first := t.shown[held]; first != "" && len(held.Fields) > 0 {
 				t.rows = append(t.rows, []string{below.indent + "...", "", "", "", "the same Go type as " + first + ", whose members match"})
 				continue
 			} else if held != nil {
@@ -149,7 +151,9 @@ func (t *tree) hints(trace *model.Trace) (lines []string) {
 func (t *tree) row(f *model.Field, label string, at place, inSpec, inStatus *model.Field) {
 	trace := cmp.Or(t.Resource.Traces[label], &model.Trace{Source: f.Type.String()})
 	golang, json := "-", "-"
-	if shown := cmp.Or(inSpec, inStatus); shown != nil {
+	if shown := cmp.Or(inSpec, inStatus); shown != nil && shown.GoName == "" {
+		golang, json = "(Kubernetes' own)", at.json+f.JSONName
+	} else if shown != nil {
 		golang, json = shown.GoName+" "+types.TypeOf(shown), at.json+f.JSONName
 	}
 	var why []string
@@ -175,5 +179,23 @@ func (t *tree) row(f *model.Field, label string, at place, inSpec, inStatus *mod
 	because(f.Type.Leaf().Form == model.Number && !trace.Retyped && !f.Secret, "the schema says only number")
 	because(f.Type.Leaf().Form == model.Int && t.Resource.HasFacts && !trace.Retyped, "a TypeInt in the provider's code")
 	because(t.Parameters != nil && f.JSONName != naming.JSONName(f), "its usual name clashes, or gen.lock has this one")
+	if leaf := f.Type.Leaf(); leaf.Struct != nil && f.GoName != "" {
+		why = append(why, whyKnown(leaf)...)
+	}
 	t.rows = append(t.rows, []string{at.indent + f.Name, trace.Source, golang, json, strings.Join(append(why, t.hints(trace)...), "; ")})
+}
+
+// whyKnown says why an object has a type of Kubernetes' own, or why it does not have the one that it looks like.
+func whyKnown(leaf *model.Type) []string {
+	all := leaf.Struct.Candidates
+	if i := slices.IndexFunc(all, func(k model.Candidate) bool { return leaf.IsKnown() && k.GoType == *leaf.GoType }); i >= 0 {
+		return []string{"a known type" + diag.When(len(all[i].Lacks) > 0, ", of which the CRD lacks "+strings.Join(all[i].Lacks, ", "))}
+	}
+	if i := slices.IndexFunc(all, func(k model.Candidate) bool { return k.Recognized && k.Loss == "" }); i >= 0 {
+		return []string{"not " + all[i].Short() + ", because gen.lock has this type"}
+	}
+	if i := slices.IndexFunc(all, func(k model.Candidate) bool { return k.Resembles }); i >= 0 {
+		return []string{"not " + all[i].Short() + ", because " + cmp.Or(all[i].Loss, "it lacks "+strings.Join(all[i].Lacks, ", "))}
+	}
+	return nil
 }

@@ -19,7 +19,7 @@ type automation struct {
 }
 
 // addAutomation adds Renovate's config and the workflows. Renovate and GitHub read them only at the repository's root.
-func (repo *Repository) addAutomation() error {
+func (repo *Repository) addAutomation(followsTag bool) error {
 	config, goMod := repo.configInRepository(), path.Join(repo.module, "go.mod")
 	a := automation{
 		ConfigPattern: renovatePattern(config), ConfigFilter: workflowFilter(config), GoModFilter: workflowFilter(goMod),
@@ -32,6 +32,9 @@ func (repo *Repository) addAutomation() error {
 	workflow, workflowErr := gofile.Execute(".github/workflows/regenerate.yml", "", "regenerate.yml", a)
 	repo.Files = append(repo.Files, renovate, workflow)
 	repo.Needs[renovate.Path] = a.ConfigPattern + " in terraform.managerFilePatterns"
+	if followsTag {
+		repo.Needs[renovate.Path] = "the customManagers of kindgen's e2e/example/renovate.json, for " + a.ConfigPattern
+	}
 	repo.Needs[workflow.Path] = fmt.Sprintf("%s among its paths, and kindgen diff --config %s", a.ConfigFilter, a.ConfigArgument)
 	if !repo.crossplane {
 		return errors.Join(renovateErr, workflowErr)

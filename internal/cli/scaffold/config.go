@@ -28,8 +28,9 @@ const (
 // config is what the template of gen.hcl takes. Its strings are quoted already, but for the domain, the pin and Root.
 type config struct {
 	Request
-	Providers                       []providerBlock
-	CRDs, Docs, Example, Generators string
+	Providers                 []providerBlock
+	CRDs                      *crdsBlock
+	Docs, Example, Generators string
 	// Root is the path to the module's folder, if the output goes there and not beside the config.
 	Root string
 }
@@ -44,20 +45,18 @@ type providerBlock struct {
 }
 
 // configFile returns gen.hcl. dumped is the schema's text, if that is not on disk yet, and docs the provider's repository, if it is known.
-func configFile(r Request, at places, dumped []byte, docs string) (model.File, error) {
-	dir, c := filepath.Dir(r.Config), config{Request: r, Example: `"*"`}
+func configFile(r Request, at places, dumped []byte, docs string, crds *crdsBlock) (model.File, error) {
+	dir, c := filepath.Dir(r.Config), config{Request: r, CRDs: crds, Example: `"*"`}
 	if docs != "" {
 		c.Docs = diag.Quote(docs)
 	}
 	if !at.configDirBuilds() {
 		c.Root = path.Clean(strings.Repeat("../", strings.Count(at.config, "/")))
 	}
-	if r.CRDs != "" {
-		if c.CRDs = diag.Quote(relative(dir, r.CRDs)); !exists(r.CRDs) && !strings.ContainsAny(r.CRDs, "*?[{") {
-			return model.File{}, fmt.Errorf("%s does not exist. Name a file, a folder or a pattern", r.CRDs)
+	if crds == nil {
+		if err := c.addProviders(r.Schema, relative(dir, r.Schema), dumped); err != nil {
+			return model.File{}, err
 		}
-	} else if err := c.addProviders(r.Schema, relative(dir, r.Schema), dumped); err != nil {
-		return model.File{}, err
 	}
 	file, err := gofile.Execute(at.configInRepository(), "", "gen.hcl", c)
 	file.Content = hclwrite.Format(file.Content)

@@ -23,9 +23,11 @@ import (
 type Request struct {
 	// Config is the absolute path of the config to write. Schema, CRDs and Upjet are absolute too.
 	Config, Schema, CRDs, Upjet string
-	Pin                         *settings.Pin
-	Domain, Module              string
-	Crossplane                  bool
+	// Tag makes CRDs a repository, which may be a URL.
+	Tag            string
+	Pin            *settings.Pin
+	Domain, Module string
+	Crossplane     bool
 }
 
 // Repository is the files to write, where there are none of their names yet.
@@ -75,16 +77,22 @@ func New(ctx context.Context, r Request) (*Repository, error) {
 		repo.Files = append(repo.Files, model.File{Path: repo.besideConfig("schema.json"), Content: dumped})
 		docs = repo.findDocs(ctx, r, "")
 	}
+	var crds *crdsBlock
+	if r.CRDs != "" {
+		if crds, err = repo.findCRDs(ctx, r); err != nil {
+			return nil, err
+		}
+	}
 	var config model.File
 	if published != nil {
 		config, err = repo.move(ctx, r, published)
 	} else {
-		config, err = configFile(r, repo.places, dumped, docs)
+		config, err = configFile(r, repo.places, dumped, docs, crds)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(repo.addGenerateGo(), repo.addAutomation()); err != nil {
+	if err := errors.Join(repo.addGenerateGo(), repo.addAutomation(r.Tag != "")); err != nil {
 		return nil, err
 	}
 	if r.Crossplane {

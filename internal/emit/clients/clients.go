@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -205,6 +206,7 @@ func (r *run) applyTargets(definitions map[string]*definition) ([]generator.Targ
 		return nil, err
 	}
 	args := applyargs.New()
+	maps.Copy(args.ExternalApplyConfigurations, r.builders)
 	args.OutputDir, args.OutputPkg, args.OpenAPISchemaFilePath = r.dir("applyconfiguration"), r.pkg("applyconfiguration"), file.Name()
 	return applygen.GetTargets(r.context(), args), nil
 }

@@ -50,7 +50,8 @@ func IndexOf(packages []*model.Package) Index {
 		for _, k := range p.Kinds {
 			add(k.Structs)
 		}
-		add(p.Shared)
+		add(p.Structs)
+		add(p.SecretRefs)
 		index.built = append(index.built, names)
 	}
 	return index

@@ -1,6 +1,7 @@
 package clients
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -32,6 +33,8 @@ type universe struct {
 	kinds    map[*types.Type]*model.KindVersion
 	// forApply makes it the API as applyconfiguration-gen must see it to get it right.
 	forApply bool
+	// builders holds, with forApply, the package with the apply configuration of each known type.
+	builders map[types.Name]string
 }
 
 const (
@@ -43,7 +46,7 @@ const (
 )
 
 func newUniverse(packages []*gotypes.Package, forApply bool) *universe {
-	u := &universe{Universe: types.Universe{}, declared: map[string][]*types.Type{}, kinds: map[*types.Type]*model.KindVersion{}, forApply: forApply}
+	u := &universe{Universe: types.Universe{}, declared: map[string][]*types.Type{}, kinds: map[*types.Type]*model.KindVersion{}, forApply: forApply, builders: map[types.Name]string{}}
 	for _, t := range imported {
 		u.reflected(t)
 	}
@@ -75,6 +78,9 @@ func (u *universe) declare(pkg *types.Package, d *gotypes.Decl) *types.Type {
 		if m.Tag == gotypes.OpenTag && u.forApply {
 			m.Tag = openStandIn
 		}
+		if u.forApply {
+			m.Type = u.withBuilder(m.Type)
+		}
 		t.Members = append(t.Members, types.Member{Name: m.Name, Embedded: m.Embedded, Tags: m.Tag, CommentLines: m.Doc, Type: u.expr(pkg, m.Type)})
 	}
 	// client-gen writes status methods only beside a member of this name. With no tag, it leaves no other trace.
@@ -83,6 +89,21 @@ func (u *universe) declare(pkg *types.Package, d *gotypes.Decl) *types.Type {
 	}
 	u.declared[pkg.Path] = append(u.declared[pkg.Path], t)
 	return t
+}
+
+// withBuilder returns a member's type with a stand-in for a known type in it, if it is where applyconfiguration-gen can put a
+// builder. The generator is told of the stand-in's builder and not of the type's own, so a go_type that names the same type
+// stays a value.
+func (u *universe) withBuilder(e *gotypes.Expr) *gotypes.Expr {
+	standIn := *cmp.Or(e.Elem, e)
+	if standIn.Builders == "" {
+		return e
+	}
+	standIn.Import, u.builders[types.Name{Package: standIn.Builders, Name: standIn.Name}] = standIn.Builders, standIn.Builders
+	if e.Elem == nil {
+		return &standIn
+	}
+	return &gotypes.Expr{Op: e.Op, Elem: &standIn}
 }
 
 func (u *universe) expr(pkg *types.Package, e *gotypes.Expr) *types.Type {

@@ -69,6 +69,8 @@ type Expr struct {
 	Import, Alias, Name string
 	// Scalar says that a type from a go_type holds a scalar, and so is copied by assignment.
 	Scalar bool
+	// Builders is the package with the apply configuration of a known type.
+	Builders string
 }
 
 // String spells the type as the package's source does.
@@ -115,7 +117,7 @@ func (a aliases) expr(t *model.Type) *Expr {
 	case t.Form == model.Map:
 		return &Expr{Op: Map, Elem: a.element(t.Elem)}
 	case t.GoType != nil:
-		e = Expr{Import: t.GoType.Import, Name: t.GoType.Name, Scalar: t.IsScalar()}
+		e = Expr{Import: t.GoType.Import, Name: t.GoType.Name, Scalar: t.IsScalar(), Builders: t.GoType.Builders}
 	case t.Struct != nil:
 		e = Expr{Name: t.Struct.Name}
 	case t.Enum != nil:

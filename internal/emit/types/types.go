@@ -95,8 +95,15 @@ func Describe(p *model.Package, apisPath, apisImport string) *Package {
 	for _, k := range p.Kinds {
 		file(k.GoName, a.kindDecls(k), k.Structs, k.Enums)
 	}
-	if len(p.Shared) > 0 {
-		file("secretref", nil, p.Shared, nil)
+	if len(p.Structs)+len(p.Enums) > 0 {
+		name := "shared"
+		if slices.ContainsFunc(p.Kinds, func(k *model.KindVersion) bool { return strings.EqualFold(k.GoName, name) }) {
+			name += "_2"
+		}
+		file(name, nil, p.Structs, p.Enums)
+	}
+	if len(p.SecretRefs) > 0 {
+		file("secretref", nil, p.SecretRefs, nil)
 	}
 	return out
 }
@@ -109,7 +116,9 @@ func (a aliases) kindDecls(k *model.KindVersion) []*Decl {
 	typeMeta := a.embed("TypeMeta", `json:",inline"`)
 	kind := a.structDecl(k.Root)
 	kind.Kind, kind.Markers = k, kindMarkers(k)
-	kind.Doc = typeComment(k.GoName + " " + k.Root.Doc + "\n\n" + k.Description)
+	if kind.Doc = typeComment(k.Description); k.Manifest == nil || !strings.HasPrefix(k.Description, k.GoName+" ") {
+		kind.Doc = typeComment(k.GoName + " " + k.Root.Doc + "\n\n" + k.Description)
+	}
 	kind.Members = slices.Insert(kind.Members, 0, typeMeta, a.embed("ObjectMeta", `json:"metadata,omitempty"`, "+optional"))
 	kind.Keys = append(kind.Keys, "apiVersion", "kind", "metadata")
 	return []*Decl{kind, {

@@ -76,6 +76,15 @@ func (c converter) value(s *props, open bool) *model.Type {
 	return t
 }
 
+// element returns the type for the items of a list or the values of a map.
+func (c converter) element(s *props, open bool) *model.Type {
+	t := c.value(s, open)
+	if t.Struct != nil {
+		t.Struct.Description = s.Description
+	}
+	return t
+}
+
 // isQuantity looks for the suffixes that every spelling of the quantity pattern has.
 func isQuantity(s *props) bool {
 	return strings.Contains(s.Pattern, "[KMGTPE]i") && strings.Contains(s.Pattern, "[numkMGTPE]") ||
@@ -100,7 +109,7 @@ func enum(s *props) *model.Enum {
 func (c converter) array(t *model.Type, s *props, open bool) {
 	t.Form, t.Elem = model.List, &model.Type{Form: model.Any}
 	if s.Items != nil && s.Items.Schema != nil {
-		t.Elem = c.value(s.Items.Schema, open)
+		t.Elem = c.element(s.Items.Schema, open)
 	}
 	switch {
 	case s.XListType == nil:
@@ -118,7 +127,7 @@ func (c converter) object(t *model.Type, s *props, open bool) {
 	case len(s.Properties) > 0 || !open:
 		t.Struct = c.members(s, open)
 	case more != nil && more.Schema != nil:
-		t.Form, t.Elem = model.Map, c.value(more.Schema, false)
+		t.Form, t.Elem = model.Map, c.element(more.Schema, false)
 	case more != nil && more.Allows:
 		t.Form, t.Elem = model.Map, &model.Type{Form: model.Any}
 	}

@@ -12,9 +12,17 @@ import (
 	"github.com/kindgen/kindgen/internal/settings"
 )
 
-// Expand returns the files that an entry of a files list names: itself, a pattern's matches, or those below a folder.
+func expandAll(entries []settings.Input, diags *diag.List) (files []settings.Input) {
+	for _, in := range entries {
+		files = append(files, Expand(in, diags)...)
+	}
+	return files
+}
+
+// Expand returns the files that an entry of a files list names: itself, a pattern's matches, or those below a folder, with
+// the charts that a Helm chart there depends on.
 func Expand(in settings.Input, diags *diag.List) []settings.Input {
-	base, pattern := in.Abs, "**/*.{yaml,yml,json}"
+	base, pattern := in.Abs, "**/{*.yaml,*.yml,*.json,charts/*.tgz}"
 	name := filepath.ToSlash(in.Name)
 	info, err := os.Stat(in.Abs)
 	isGlob := err != nil && strings.ContainsAny(name, "*?[{")

@@ -3,6 +3,7 @@ package crd
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -23,7 +24,8 @@ import (
 // Reader reads the crds blocks of one config.
 type Reader struct {
 	// Config is the config's path. Files generated from it are output, so a pattern that matches them passes over them.
-	Config string
+	Config  string
+	Fetched Refreshed
 	// selected holds the CRDs that have been made resources, by name.
 	selected map[string]*crd
 }
@@ -35,13 +37,31 @@ type Source struct {
 	crds   map[string][]*crd
 }
 
-// Open reads the files of a block. It returns nil after an error.
+// Open reads the CRDs of a block: those of its files, or with git those in Fetched. It returns nil after an error.
 func (r *Reader) Open(ctx context.Context, block *settings.CRDSource) (*Source, hcl.Diagnostics) {
 	var diags diag.List
-	var files []settings.Input
-	for _, in := range block.Files {
-		files = append(files, Expand(in, &diags)...)
+	found := r.Fetched.crds[block]
+	if block.Git == nil {
+		found = r.readAll(ctx, expandAll(block.Files, &diags), &diags)
 	}
+	if len(found) == 0 && !diags.All.HasErrors() {
+		diags.Errorf(&block.Name.Range, "No CRDs", "None of this block's files holds a CustomResourceDefinition. List files, folders or patterns that do.")
+	}
+	if diags.All.HasErrors() {
+		return nil, diags.All
+	}
+	return newSource(r, block, found), diags.All
+}
+
+func newSource(r *Reader, block *settings.CRDSource, crds []*crd) *Source {
+	s := &Source{reader: r, block: block, crds: map[string][]*crd{}}
+	for _, c := range crds {
+		s.crds[c.name] = append(s.crds[c.name], c)
+	}
+	return s
+}
+
+func (r *Reader) readAll(ctx context.Context, files []settings.Input, diags *diag.List) []*crd {
 	found, errs := make([][]*crd, len(files)), make([]error, len(files))
 	if err := jobs.Each(ctx, len(files), func(i int) error {
 		found[i], errs[i] = r.readFile(files[i])
@@ -49,29 +69,31 @@ func (r *Reader) Open(ctx context.Context, block *settings.CRDSource) (*Source, 
 	}); err != nil {
 		diags.Errorf(nil, "Stopped", "%v.", err)
 	}
-	s := &Source{reader: r, block: block, crds: map[string][]*crd{}}
+	// One command renders all the templates of a chart.
+	reported := map[string]bool{}
 	for i, file := range files {
-		if errs[i] != nil {
-			diags.Errorf(&file.Range, "Cannot read the CRDs", "%s %v.", file.Name, errs[i])
+		t, isTemplate := errors.AsType[*templateError](errs[i])
+		if errs[i] != nil && (!isTemplate || !reported[t.chart]) {
+			diags.Errorf(&file.Range, "Cannot read the CRDs", "%s %v%s", file.Name, errs[i], diag.When(!isTemplate, "."))
 		}
-		for _, c := range found[i] {
-			s.crds[c.name] = append(s.crds[c.name], c)
+		if isTemplate {
+			reported[t.chart] = true
 		}
 	}
-	if len(s.crds) == 0 && !diags.All.HasErrors() {
-		diags.Errorf(&block.Name.Range, "No CRDs", "None of this block's files holds a CustomResourceDefinition. List files, folders or patterns that do.")
-	}
-	if diags.All.HasErrors() {
-		return nil, diags.All
-	}
-	return s, diags.All
+	return slices.Concat(found...)
 }
 
 // readFile returns errors that complete a sentence that starts with the file's name.
 func (r *Reader) readFile(file settings.Input) ([]*crd, error) {
+	if isArchive(file.Abs) {
+		return readArchive(file)
+	}
 	text, err := textfile.Read(file.Abs, maxMiB)
 	if err != nil || r.Config != "" && header.Config(file.Name, text) == r.Config {
 		return nil, err
+	}
+	if chart, inChart := chartOf(file); inChart != "" {
+		return parseInChart(chart, inChart, file.Name, text)
 	}
 	return parse(file.Name, text)
 }
@@ -120,10 +142,7 @@ func builtIn(ctx context.Context, text model.File, err error, block hcl.Range) (
 	if err != nil {
 		return nil, hcl.Diagnostics{{Severity: hcl.DiagError, Subject: &block, Summary: "Cannot generate", Detail: err.Error()}}
 	}
-	s := &Source{reader: &Reader{}, block: &settings.CRDSource{Name: model.Given[string]{Range: block}}, crds: map[string][]*crd{}}
-	for _, c := range crds {
-		s.crds[c.name] = append(s.crds[c.name], c)
-	}
+	s := newSource(&Reader{}, &settings.CRDSource{Name: model.Given[string]{Range: block}}, crds)
 	return s.Resources(ctx, s.Names())
 }
 
@@ -159,7 +178,7 @@ func (s *Source) Resources(_ context.Context, names []string) ([]*model.Resource
 			case first == nil:
 				s.reader.selected[name] = c
 				c.warnIfRefused(s.block.Name.Range, &diags)
-				resources = append(resources, c.resources(s.block.Name.Range, &diags)...)
+				resources = append(resources, c.resources(s.block, &diags)...)
 			case !reflect.DeepEqual(first.manifest, c.manifest):
 				diags.Errorf(&s.block.Name.Range, "Two CRDs of one name", "%s and %s hold different CRDs called %s. Leave one of the files out.", first.place(), c.place(), name)
 			}
@@ -168,18 +187,22 @@ func (s *Source) Resources(_ context.Context, names []string) ([]*model.Resource
 	return resources, diags.All
 }
 
-func (c *crd) resources(block hcl.Range, diags *diag.List) []*model.Resource {
+func (c *crd) resources(block *settings.CRDSource, diags *diag.List) []*model.Resource {
 	var resources []*model.Resource
 	for _, v := range c.spec.Versions {
 		names, schema := c.spec.Names, v.Schema.OpenAPIV3Schema
 		r := &model.Resource{
-			Name: c.name, Description: schema.Description, Block: block, Version: v.Name,
+			Name: c.name, Description: schema.Description, Block: block.Name.Range, Version: v.Name,
 			Body:  converter{c.name, diags}.root(schema),
 			Scope: model.Scope(c.spec.Scope),
 			Published: &model.Published{
 				Group: c.spec.Group, Kind: names.Kind, ListKind: names.ListKind, Plural: names.Plural, Singular: names.Singular, ShortNames: names.ShortNames,
 				Status: v.Subresources != nil && v.Subresources.Status != nil, Scale: v.Subresources != nil && v.Subresources.Scale != nil, Stored: v.Storage, Manifest: c.manifest,
+				Typing: block.Typing,
 			},
+		}
+		if block.Typing.KnownTypes {
+			noteEmptiness(r.Body, schema, watchers{})
 		}
 		if v.Deprecated {
 			r.Description += fmt.Sprintf("\n\nDeprecated: the CRD marks version %s as deprecated.", v.Name)

@@ -36,7 +36,7 @@ func Refresh(ctx context.Context, s *settings.Settings, recorded model.Provenanc
 		if p.Docs == nil {
 			continue
 		}
-		key := model.SavedFile{Provider: p.Name.Value, File: path.Clean(p.Docs.File.Name)}
+		key := model.SavedFile{Label: p.Name.Value, File: path.Clean(p.Docs.File.Name)}
 		if _, done := r.byPath[p.Docs.File.Abs]; !done {
 			_, isOurs := recorded[key]
 			r.byPath[p.Docs.File.Abs] = r.refresh(ctx, p, isOurs)

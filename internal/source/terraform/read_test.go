@@ -97,7 +97,7 @@ func TestBadSchemas(t *testing.T) {
 
 func TestASchemaIsStaleWhenItsPinHasMoved(t *testing.T) {
 	t.Parallel()
-	p, key := provider(fixture.Folder(t, fixture.Files{"schema.json": fixture.Schema()})), model.SavedFile{Provider: "acme", File: "schema.json"}
+	p, key := provider(fixture.Folder(t, fixture.Files{"schema.json": fixture.Schema()})), model.SavedFile{Label: "acme", File: "schema.json"}
 	p.Pin = &settings.Pin{Source: "example.com/Corp/acme", Version: "1.1.0"}
 	pinned := model.Provenance{Source: "corp/acme", Version: "1.1.0"}
 	for recorded, stale := range map[model.Provenance]bool{{}: false, pinned: false, {Source: "corp/acme", Version: "1.0.0"}: true, {Source: "fork/acme", Version: "1.1.0"}: true} {

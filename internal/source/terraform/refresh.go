@@ -65,7 +65,7 @@ func Refresh(ctx context.Context, s *settings.Settings, recorded model.Provenanc
 
 // record notes what a schema is to come from, and, the first time, says why it does not.
 func (r *refresher) record(p *settings.Provider, want model.Provenance) string {
-	key := model.SavedFile{Provider: p.Name.Value, File: path.Clean(p.Schema.Name)}
+	key := model.SavedFile{Label: p.Name.Value, File: path.Clean(p.Schema.Name)}
 	if _, done := r.Provenances[key]; done {
 		return ""
 	}

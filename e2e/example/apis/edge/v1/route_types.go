@@ -43,7 +43,7 @@ type RouteList struct {
 	Items []Route `json:"items"`
 }
 
-// RouteSpec holds spec of Route.
+// RouteSpec is the type of Route.Spec.
 type RouteSpec struct {
 	// Where requests go.
 	// +required
@@ -68,13 +68,13 @@ type RouteSpec struct {
 	Timeout *metav1.Duration `json:"timeout,omitempty"`
 }
 
-// RouteStatus holds status of Route.
+// RouteStatus is the type of Route.Status.
 type RouteStatus struct {
 	// +optional
 	AdmittedAt *metav1.Time `json:"admittedAt,omitempty"`
 }
 
-// RouteBackend holds spec.backend of Route.
+// RouteBackend is the type of RouteSpec.Backend.
 type RouteBackend struct {
 	// +required
 	Name string `json:"name"`
@@ -84,7 +84,7 @@ type RouteBackend struct {
 	Port intstr.IntOrString `json:"port"`
 }
 
-// RoutePlugin holds spec.plugin of Route.
+// RoutePlugin is the type of RouteSpec.Plugin.
 type RoutePlugin struct {
 	// +optional
 	Name *string `json:"name,omitempty"`
@@ -95,7 +95,7 @@ type RoutePlugin struct {
 
 // +kubebuilder:validation:Enum={"None","Permanent","Temporary"}
 
-// RouteRedirect is a value of spec.redirect in Route.
+// RouteRedirect is a value of RouteSpec.Redirect.
 type RouteRedirect string
 
 // The values of RouteRedirect.

@@ -11,7 +11,7 @@ import (
 // RouteBackendApplyConfiguration represents a declarative configuration of the RouteBackend type for use
 // with apply.
 //
-// RouteBackend holds spec.backend of Route.
+// RouteBackend is the type of RouteSpec.Backend.
 type RouteBackendApplyConfiguration struct {
 	Name *string `json:"name,omitempty"`
 	// A port of the Service, by number or name.

@@ -11,7 +11,7 @@ import (
 // RoutePluginApplyConfiguration represents a declarative configuration of the RoutePlugin type for use
 // with apply.
 //
-// RoutePlugin holds spec.plugin of Route.
+// RoutePlugin is the type of RouteSpec.Plugin.
 type RoutePluginApplyConfiguration struct {
 	Name *string `json:"name,omitempty"`
 	// AdditionalProperties holds the keys of this object that have no field.

@@ -12,7 +12,7 @@ import (
 // RouteSpecApplyConfiguration represents a declarative configuration of the RouteSpec type for use
 // with apply.
 //
-// RouteSpec holds spec of Route.
+// RouteSpec is the type of Route.Spec.
 type RouteSpecApplyConfiguration struct {
 	// Where requests go.
 	Backend *RouteBackendApplyConfiguration `json:"backend,omitempty"`

@@ -11,7 +11,7 @@ import (
 // RouteStatusApplyConfiguration represents a declarative configuration of the RouteStatus type for use
 // with apply.
 //
-// RouteStatus holds status of Route.
+// RouteStatus is the type of Route.Status.
 type RouteStatusApplyConfiguration struct {
 	AdmittedAt *metav1.Time `json:"admittedAt,omitempty"`
 }

@@ -61,7 +61,7 @@ type PumpList struct {
 	Items []Pump `json:"items"`
 }
 
-// PumpInletOrOutlet holds inlet of Pump.
+// PumpInletOrOutlet is the type of Pump.Inlet and Pump.Outlet.
 type PumpInletOrOutlet struct {
 	// Its default and limits depend on where this type is used.
 	// +optional

@@ -1,0 +1,5 @@
+crds "pumps" {
+  git     = "operator"
+  version = "v1.*"
+  files   = ["../*.yaml"]
+}

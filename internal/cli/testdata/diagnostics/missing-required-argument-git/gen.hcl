@@ -1,0 +1,9 @@
+crds "a" {
+  git   = "operator"
+  files = ["config"]
+}
+
+crds "b" {
+  version = "v1"
+  files   = ["config"]
+}

@@ -1,0 +1,6 @@
+crds "edge" {
+  files       = ["crds.yaml"]
+  known_types = true
+}
+
+output { generators = [] }

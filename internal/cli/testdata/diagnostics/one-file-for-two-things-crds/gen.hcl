@@ -1,0 +1,11 @@
+crds "pumps" {
+  git     = "operator"
+  version = "v1.2.0"
+  files   = ["config/*.yaml"]
+}
+
+crds "Pumps" {
+  git     = "operator"
+  version = "v1.2.0"
+  files   = ["config/*.yaml"]
+}

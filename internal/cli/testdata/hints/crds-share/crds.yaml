@@ -1,0 +1,42 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: pumps.acme.example.com
+spec:
+  group: acme.example.com
+  scope: Namespaced
+  names: {kind: Pump, plural: pumps}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec:
+              type: object
+              properties:
+                retry: {type: object, properties: {after: {type: string}}}
+                rate: {type: integer}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: valves.acme.example.com
+spec:
+  group: acme.example.com
+  scope: Namespaced
+  names: {kind: Valve, plural: valves}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec:
+              type: object
+              properties:
+                retry: {type: object, properties: {after: {type: string}}}

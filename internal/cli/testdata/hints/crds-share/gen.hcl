@@ -1,0 +1,6 @@
+crds "edge" {
+  files = ["crds.yaml"]
+  share = "group"
+}
+
+output { generators = [] }
