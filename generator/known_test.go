@@ -8,6 +8,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	. "github.com/kindgen/kindgen/internal/testkit"
@@ -69,7 +70,7 @@ func TestWhichObjectsAreKnownTypes(t *testing.T) {
 		"not the one inside it":      {"debugger", bare[corev1.EphemeralContainer](), "corev1.EphemeralContainer"},
 		"older and small":            {"resources", lacking(bare[corev1.ResourceRequirements](), "claims"), "corev1.ResourceRequirements"},
 		"told by its descriptions":   {"password", described[corev1.ConfigMapKeySelector](), "corev1.ConfigMapKeySelector"},
-		"told by its field":          {"caConfigMap", bare[corev1.SecretKeySelector](), "corev1.ConfigMapKeySelector"},
+		"told by its field":          {"caConfigMapKeyRef", bare[corev1.SecretKeySelector](), "corev1.ConfigMapKeySelector"},
 		"small, but so named":        {"imagePullSecrets", bare[corev1.LocalObjectReference](), "corev1.LocalObjectReference"},
 		"of another group":           {"rollout", bare[appsv1.DeploymentStrategy](), ""},
 		"of another group, named":    {"deploymentStrategy", bare[appsv1.DeploymentStrategy](), "appsv1.DeploymentStrategy"},
@@ -81,6 +82,10 @@ func TestWhichObjectsAreKnownTypes(t *testing.T) {
 			"port", edited(described[corev1.ContainerPort](), "hostPort", func(s *Props) { s.Format, s.Minimum, s.Maximum = "", new(0.0), new(65535.0) }), "corev1.ContainerPort",
 		},
 
+		"atomic":             {"password", edited(bare[corev1.SecretKeySelector](), "", func(s *Props) { s.XMapType = new("atomic") }), "corev1.SecretKeySelector"},
+		"not only for roles": {"parameters", described[rbacv1.RoleRef](), "corev1.TypedLocalObjectReference"},
+
+		"alike by chance":  {"ftp", bare[corev1.NFSVolumeSource](), ""},
 		"only small":       {"owner", bare[corev1.LocalObjectReference](), ""},
 		"a common pair":    {"options", ObjectOf(members{"name": text, "value": text}), ""},
 		"a status":         {"status", ObjectOf(members{"phase": text, "message": text, "reason": text}), ""},
@@ -94,8 +99,8 @@ func TestWhichObjectsAreKnownTypes(t *testing.T) {
 		"another default":  {"port", edited(described[corev1.ContainerPort](), "protocol", defaulting(`"UDP"`)), `protocol would get its default, "UDP"`},
 		"always written":   {"sidecar", lacking(bare[corev1.Container](), "resources"), "resources is not in the CRD, and Go always writes it"},
 		"refused if empty": {"template", described[corev1.PodTemplateSpec](), "spec is optional, and Go would write an empty value"},
-		"a rule":           {"variable", edited(described[corev1.EnvVar](), "", ruled("has(self.value) != has(self.valueFrom)")), "value is seen by a rule"},
-		"immutable":        {"sidecar", edited(bare[corev1.Container](), "", ruled("self == oldSelf")), "is seen by a rule"},
+		"a rule":           {"variable", edited(described[corev1.EnvVar](), "", ruled("has(self.value) != has(self.valueFrom)")), `value is left out by Go when it is empty, which may matter to the rule "has(self.value) !=`},
+		"immutable":        {"sidecar", edited(bare[corev1.Container](), "", ruled("self == oldSelf")), `the rule "self == oldSelf"`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -118,12 +123,12 @@ func TestWhichObjectsAreKnownTypes(t *testing.T) {
 func TestARuleAboveAKnownType(t *testing.T) {
 	t.Parallel()
 	for rule, want := range map[string]string{
-		"has(self.variable)": "*corev1.EnvVar", "self.size == oldSelf.size": "*corev1.EnvVar",
-		"has(self.variable.value)": "*PumpVariable", "self.variable == oldSelf.variable": "*PumpVariable", "self == oldSelf": "*PumpVariable",
+		"has(self.a.variable)": "*corev1.EnvVar", "self.a.size == oldSelf.a.size": "*corev1.EnvVar", "has(oldSelf.a) == has(self.a)": "*corev1.EnvVar", "oldSelf.a.size.startsWith('x')": "*corev1.EnvVar",
+		"has(self.a.variable.value)": "*PumpVariable", "self.a.variable == oldSelf.a.variable": "*PumpVariable", "self.a == oldSelf.a": "*PumpVariable", "self == oldSelf": "*PumpVariable",
 	} {
-		p := typedCRDs(t, knownTypes, CRDOf("Pump", edited(ObjectOf(members{"variable": described[corev1.EnvVar](), "size": {Type: "string"}}), "", ruled(rule))))
+		p := typedCRDs(t, knownTypes, CRDOf("Pump", edited(ObjectOf(members{"a": ObjectOf(members{"variable": described[corev1.EnvVar](), "size": {Type: "string"}})}), "", ruled(rule))))
 		p.Generate("--strict")
-		field, _, _ := p.Kind(pumpKind).At("spec.variable")
+		field, _, _ := p.Kind(pumpKind).At("spec.a.variable")
 		fixture.Equal(t, "with "+rule, field.Type, want)
 	}
 }
@@ -179,6 +184,7 @@ func TestKnownTypesAcrossBumps(t *testing.T) {
 	}
 	Contains(t, p.Generate(), `"spec.main" in version v1 of pumps.acme.example.com can no longer be a k8s.io/api/core/v1.Container, because weight is not in the Go type`)
 	expect("PumpMain", "PumpSide", "corev1.LocalObjectReference")
+	p.Generate("--strict")
 	Contains(t, p.Run("explain", "pumps.acme.example.com.spec.side").Stdout, "not corev1.Container, because gen.lock has this type")
 
 	p.Write("gen.hcl", off)

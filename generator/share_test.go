@@ -36,7 +36,7 @@ func TestNamesThatAreTrueAtEveryUse(t *testing.T) {
 	p := typedCRDs(t, shareInGroup, CRDOf("HTTPRoute", route(members{"routeCache": texts("size"), "readTimeout": texts("after"), "tls": texts("ca", "key")}))+
 		CRDOf("GRPCRoute", route(members{"idleTimeout": texts("after")}))+
 		CRDOf("Shared", ObjectOf(members{
-			"superuserSecret": texts("name"), "backup": texts("name"), "tls": texts("ca"), "peer": texts("name", "namespace"), "owner": texts("name", "namespace"),
+			"superuserSecret": texts("name"), "backup": texts("name"), "tls": texts("ca"), "peerRef": texts("name", "namespace"), "owner": texts("name", "namespace"),
 			"initdb": ObjectOf(members{"secret": texts("name"), "config": texts("x"), "tls": texts("ca", "key")}),
 		})))
 	p.Generate("--strict")
@@ -46,7 +46,7 @@ func TestNamesThatAreTrueAtEveryUse(t *testing.T) {
 	})
 	p.Kind("grpcroutes.acme.example.com/v1").ExpectGo(map[string]string{"spec.retry": "Retry *RouteRetry", "spec.idleTimeout": "IdleTimeout *RouteTimeout"})
 	p.Kind("shareds.acme.example.com/v1").ExpectGo(map[string]string{
-		"spec.superuserSecret": "SuperuserSecret *SharedNameReference", "spec.peer": "Peer *SharedNamespaceReference",
+		"spec.superuserSecret": "SuperuserSecret *SharedNameReference", "spec.peerRef": "PeerRef *SharedNamespaceReference",
 		"spec.initdb.config": "Config *SharedInitdbConfig", "spec.tls": "TLS *SharedTLS",
 	})
 	Contains(t, p.Read("apis/acme/v1/shared_2_types.go"),
@@ -81,6 +81,27 @@ func TestSharingInAGroupAcrossEdits(t *testing.T) {
 	expect("PumpRetry", "ValveRetry", "DamRetry")
 }
 
+func TestTheUseThatABumpLeavesAloneKeepsItsType(t *testing.T) {
+	t.Parallel()
+	with := func(kind, count string) string {
+		return CRDOf(kind, ObjectOf(members{"retry": ObjectOf(members{"count": {Type: count}}), kind: {Type: "string"}}))
+	}
+	for unchanged, bumped := range map[string]string{"valves": with("Pump", "string") + with("Valve", "integer"), "pumps": with("Pump", "integer") + with("Valve", "string")} {
+		p := typedCRDs(t, shareInGroup, with("Pump", "integer")+with("Valve", "integer"))
+		p.Generate()
+		p.Write("in.yaml", bumped)
+		p.Generate()
+		p.Kind(unchanged + ".acme.example.com/v1").ExpectGo(map[string]string{"spec.retry": "Retry *Retry", "spec.retry.count": "Count *int64"})
+	}
+}
+
+func TestObjectsThatAreEqualByChance(t *testing.T) {
+	t.Parallel()
+	p := typedCRDs(t, shareInGroup, CRDOf("Valve", texts("size"))+CRDOf("Pump", ObjectOf(members{"spec": texts("size"), "global": texts(), "selfSigned": texts()})))
+	p.Generate("--strict")
+	p.Kind(pumpKind).ExpectGo(map[string]string{"spec": "Spec *PumpSpec", "spec.spec": "Spec *PumpSpecSpec", "spec.global": "Global *PumpGlobal", "spec.selfSigned": "SelfSigned *PumpSelfSigned"})
+}
+
 // Random kinds are made of a few words, so that many of their objects are equal. Members have other words than the fields with objects.
 func TestRandomKindsShareUnderTrueNames(t *testing.T) {
 	t.Parallel()
@@ -105,6 +126,9 @@ func TestRandomKindsShareUnderTrueNames(t *testing.T) {
 		before := typesByPath(p, kinds[:3])
 		byShape := map[string]string{}
 		for path, use := range before {
+			if strings.Count(path, ".") == 1 {
+				use.shape += " at the top"
+			}
 			if other := byShape[use.shape]; other != "" && other != use.name {
 				t.Errorf("seed %d: %s is a %s, and an equal object a %s", seed, path, use.name, other)
 			}

@@ -116,7 +116,8 @@ func TestCharts(t *testing.T) {
 	t.Parallel()
 	chart := fixture.Files{
 		"Chart.yaml": "name: pump\n", "values.yaml": "crds: {install: true}\n", "crds/pump.yaml": pumpWith("size"),
-		"templates/deployment.yaml": "{{ include \"pump.deployment\" . }}\n", "templates/plain.yaml": CRDOf("Dam", ObjectOf(nil)),
+		"templates/deployment.yaml": "{{ include \"pump.deployment\" . }}\n", "templates/policy.yaml": "name: {{ .Release.Name }}\nspec:\n  target:\n    kind: CustomResourceDefinition\n",
+		"templates/plain.yaml":   CRDOf("Dam", ObjectOf(nil)),
 		"charts/valve-1.0.0.tgz": archive(t, "valve", fixture.Files{"Chart.yaml": "name: valve\n", "crds/valve.yaml": CRDOf("Valve", ObjectOf(nil))}),
 	}
 	for _, name := range []string{"chart", "pump-1.0.0.tgz"} {

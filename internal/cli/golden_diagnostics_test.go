@@ -82,7 +82,7 @@ func reportedAt(node ast.Node) (summary, format string) {
 	case *ast.CallExpr:
 		switch name := types.ExprString(node.Fun); {
 		case name == "fmt.Errorf":
-		case slices.Contains([]string{".Errorf", ".Warnf", ".Stalef"}, path.Ext(name)) && len(node.Args) >= 3:
+		case slices.Contains([]string{".Errorf", ".Warnf", ".WarnOncef", ".Stalef"}, path.Ext(name)) && len(node.Args) >= 3:
 			return literal(node.Args[1]), literal(node.Args[2])
 		case path.Ext(name) == ".fail" && len(node.Args) >= 2:
 			return literal(node.Args[0]), literal(node.Args[1])

@@ -114,6 +114,23 @@ func (l *List) Stalef(at *hcl.Range, summary, format string, args ...any) {
 	}
 }
 
+// passing is the Extra of a warning about a change, which the next run will not give.
+type passing struct{}
+
+// WarnOncef adds a warning about what this run changes.
+func (l *List) WarnOncef(at *hcl.Range, summary, format string, args ...any) {
+	before := len(l.All)
+	l.Warnf(at, summary, format, args...)
+	for _, d := range l.All[before:] {
+		d.Extra = passing{}
+	}
+}
+
+// Lasting returns the diagnostics that did not come from WarnOncef.
+func Lasting(diags hcl.Diagnostics) hcl.Diagnostics {
+	return slices.DeleteFunc(slices.Clone(diags), func(d *hcl.Diagnostic) bool { return d.Extra == passing{} })
+}
+
 // OnlyStale reports whether every error came from Stalef.
 func OnlyStale(diags hcl.Diagnostics) bool {
 	return !slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool { return d.Severity == hcl.DiagError && d.Extra != stale{} })

@@ -42,6 +42,6 @@ type Emptiness struct {
 	// Default is the field's default as JSON, unless it has none or that is the empty value, which IsDefault says.
 	Default   string
 	IsDefault bool
-	// Watched says that a rule of an object above may depend on whether the field is there.
-	Watched bool
+	// WatchedBy follows the words "the rule", if one of an object above may depend on whether the field is there.
+	WatchedBy string
 }

@@ -51,7 +51,7 @@ func Generate(ctx context.Context, s *settings.Settings, o Options, c *cache.Cac
 	// An input that changed during the run is not what the files were made from.
 	if after, _ := inputsKey(s, c); keyed && after == key {
 		whole.Add(api.Records)
-		whole.Warnings = cache.Warnings(diags.All)
+		whole.Warnings = cache.Warnings(diag.Lasting(diags.All))
 		c.Store(key, whole)
 	}
 	if c != nil {

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -166,7 +167,7 @@ func (all sources) refuseEmpty(old *lock.Lock, diags *diag.List) {
 		onlyData := !slices.ContainsFunc(b.resources, func(r *model.Resource) bool { return !r.Terraform.IsData() })
 		if len(all.resources) == 0 || onlyData && misspelt && slices.ContainsFunc(b.names, func(name string) bool { return lost[name] }) {
 			diags.Errorf(&b.at, "Nothing selected", "This block selects none of its source's %d resources, so all that was generated from it would be removed, and its names with it. "+
-				"Correct include and exclude, or remove the block.", len(b.names))
+				"Correct %s, or remove the block.", len(b.names), cmp.Or(diag.When(b.schema == nil, "include, exclude and versions"), "include and exclude"))
 		}
 	}
 }

@@ -114,7 +114,7 @@ func (m *matcher) emptyLoss(f *model.Field, own *member) string {
 	// A server takes such a null for no value.
 	writesNull := kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map || encoded[own.goType] == model.Time
 	switch {
-	case f.NullDiffers, f.Type.Nullable && (f.Required && (own.omitted || !writesNull) || empty.Watched):
+	case f.NullDiffers, f.Type.Nullable && (f.Required && (own.omitted || !writesNull) || empty.WatchedBy != ""):
 		return "may be null, which Go does not keep"
 	case own.omitted && (kind == reflect.Pointer || kind == reflect.Struct || empty.Verdict == model.Refused || empty.IsDefault):
 		return ""
@@ -122,12 +122,12 @@ func (m *matcher) emptyLoss(f *model.Field, own *member) string {
 		return "is required and may be empty, and Go leaves it out then"
 	case own.omitted && empty.Default != "" && empty.Default != ownDefaults[own.id]:
 		return "would get its default, " + empty.Default + ", when it is empty, since Go leaves it out then"
-	case own.omitted && empty.Watched:
-		return "is seen by a rule, and Go leaves it out when it is empty"
+	case own.omitted && empty.WatchedBy != "":
+		return "is left out by Go when it is empty, which may matter to the rule " + empty.WatchedBy
 	case own.omitted, f.Required, writesNull && !f.Type.Nullable, empty.IsDefault && !f.Type.Nullable:
 		return ""
-	case empty.Watched:
-		return "is seen by a rule, and Go writes it even when it is not set"
+	case empty.WatchedBy != "":
+		return "is written by Go even when it is not set, which may matter to the rule " + empty.WatchedBy
 	case !writesNull && !m.takesEmpty(f, own.goType):
 		return "is optional, and Go would write an empty value that the CRD refuses or has a default for"
 	default:

@@ -36,7 +36,7 @@ func (m *matcher) mark(s *model.Struct, path []string) {
 	for _, f := range s.Fields {
 		if leaf, path := f.Type.Leaf(), append(slices.Clip(path), f.Name); leaf.Struct != nil && leaf.GoType == nil {
 			if f.GivenTypeName == nil {
-				leaf.Struct.Candidates = m.candidates(leaf.Struct, path)
+				leaf.Struct.Candidates = m.candidates(leaf, path)
 			}
 			m.mark(leaf.Struct, path)
 		}
@@ -44,8 +44,8 @@ func (m *matcher) mark(s *model.Struct, path []string) {
 }
 
 // candidates returns the structs that have at least half of an object's members.
-func (m *matcher) candidates(object *model.Struct, path []string) []model.Candidate {
-	shared := map[*goStruct]int{}
+func (m *matcher) candidates(leaf *model.Type, path []string) []model.Candidate {
+	object, shared := leaf.Struct, map[*goStruct]int{}
 	for _, f := range object.Fields {
 		for _, s := range m.having[f.Name] {
 			shared[s]++
@@ -54,7 +54,7 @@ func (m *matcher) candidates(object *model.Struct, path []string) []model.Candid
 	var all []likeness
 	for s, count := range shared {
 		if 2*count >= len(object.Fields) {
-			all = append(all, compareLooks(object, s, m.fit(object, s), path))
+			all = append(all, compareLooks(leaf, s, m.fit(object, s), path))
 		}
 	}
 	slices.SortFunc(all, likeness.compare)

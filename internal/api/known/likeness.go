@@ -14,8 +14,8 @@ import (
 const (
 	// So many members of the right names and types are no accident. Fewer need other signs.
 	manyMembers = 6
-	// With fewer than this, structure says nothing.
-	someMembers = 3
+	// With no descriptions, all of a struct that has this many are a sign too, and so are fewMembers of an atomic one.
+	someMembers, fewMembers = 5, 3
 	// sameSummary is the percentage of their words that two descriptions share if one is a rewording of the other.
 	sameSummary = 70
 )
@@ -33,6 +33,8 @@ type likeness struct {
 	wording                    int
 	// named says that the object's field has a name that Kubernetes gives to fields of this type.
 	named bool
+	// atomic says that server-side apply replaces the object whole, as it does Kubernetes' references and selectors.
+	atomic bool
 	// unexplained counts the words of the struct's name that the object's path does not have, less those that it has.
 	unexplained int
 }
@@ -63,8 +65,8 @@ func stems(name string) string {
 	return strings.ReplaceAll(" "+words.Lower(name, " ")+" ", "s ", " ")
 }
 
-func compareLooks(object *model.Struct, s *goStruct, fit fit, path []string) likeness {
-	l, same := likeness{goStruct: s, fit: fit}, 0
+func compareLooks(leaf *model.Type, s *goStruct, fit fit, path []string) likeness {
+	l, same, object := likeness{goStruct: s, fit: fit, atomic: leaf.Atomic}, 0, leaf.Struct
 	for _, f := range object.Fields {
 		own := s.members[f.Name]
 		if l.hasDescriptions = l.hasDescriptions || f.Description != ""; own == nil {
@@ -98,7 +100,7 @@ func compareLooks(object *model.Struct, s *goStruct, fit fit, path []string) lik
 
 // resembles reports whether a reader might take the object for the struct, and so wonder why it is not.
 func (l likeness) resembles() bool {
-	return l.shared > l.foreign && (l.isRecognized() || l.shared >= l.missing && (l.described || l.named))
+	return l.shared > l.foreign && (l.isRecognized() || l.shared >= l.missing && (l.described && l.Name != "RoleRef" || l.named))
 }
 
 // isRecognized reports whether the object is the struct, of some version of Kubernetes or as an operator has cut it down.
@@ -106,13 +108,16 @@ func (l likeness) isRecognized() bool {
 	switch {
 	case l.shared < l.missing:
 		return false
+	case l.Name == "RoleRef":
+		// Its members and their descriptions are those of any reference.
+		return l.named && l.missing == 0
 	case l.described:
 		return true
 	case strings.HasSuffix(l.Name, "Status"):
 		// Operators report on their own workloads in the same words.
 		return l.missing == 0 && l.shared >= manyMembers
 	default:
-		return l.shared >= manyMembers || l.missing == 0 && !l.cut && (l.named || l.shared >= someMembers && !l.hasDescriptions)
+		return l.shared >= manyMembers || l.missing == 0 && !l.cut && (l.named || !l.hasDescriptions && (l.shared >= someMembers || l.atomic && l.shared >= fewMembers))
 	}
 }
 

@@ -77,6 +77,8 @@ func NewMembers() Members {
 // Type is the names of a struct or an enum.
 type Type struct {
 	Default, ObservationName string
+	// Digest tells, for a type that is shared in a group, which of its uses a bump has left alone.
+	Digest string
 	// Path is the use that gave it its name.
 	Path []string
 	Members

@@ -28,7 +28,7 @@ var shapes = func() map[string][]*regexp.Regexp {
 		"schema": {text, text, text, text}, "docs": {text, text, text, text}, "crds": {text, text, text, text}, "package": {text, folder, text}, "resource": {text, text},
 		"kind": {typeName, text}, "plural": {dashed, text}, "type": {typeName, text, text}, "twin": {typeName},
 		"use": {text, typeName}, "name": {text, dashed, text}, "go_name": {text, goName, text}, "const": {text, goName},
-		"known": {text, text}, "with": {regexp.MustCompile(`^(` + withKnownTypes + `|` + withGroupShare + `)$`)},
+		"known": {text, text}, "digest": {text}, "with": {regexp.MustCompile(`^(` + withKnownTypes + `|` + withGroupShare + `)$`)},
 	}
 }()
 
@@ -114,7 +114,7 @@ func (p *parser) line(line string) error {
 		p.resource, p.current = &Resource{Members: NewMembers(), Types: map[string]*Type{}}, nil
 		p.Resources[ResourceKey{w[1], w[0]}], p.members = p.resource, p.resource.Members
 	default:
-		if p.resource == nil || p.current == nil && (keyword == "twin" || keyword == "const") {
+		if p.resource == nil || p.current == nil && (keyword == "twin" || keyword == "const" || keyword == "digest") {
 			return fmt.Errorf("%s is out of place", keyword)
 		}
 		p.inResource(keyword, w)
@@ -133,6 +133,8 @@ func (p *parser) inResource(keyword string, w []string) {
 		p.resource.Types[w[0]], p.members = p.current, p.current.Members
 	case "twin":
 		p.current.ObservationName = w[0]
+	case "digest":
+		p.current.Digest = w[0]
 	case "const":
 		p.current.Constants[w[0]] = w[1]
 	case "use":

@@ -64,6 +64,9 @@ func (l *Lock) Bytes(header string) []byte {
 			if t.ObservationName != name+ObservationSuffix {
 				w.line("    ", "twin", t.ObservationName)
 			}
+			if t.Digest != "" {
+				w.line("    ", "digest", t.Digest)
+			}
 			w.members("    ", t.Members)
 			for _, value := range slices.Sorted(maps.Keys(t.Constants)) {
 				w.line("    ", "const", value, t.Constants[value])

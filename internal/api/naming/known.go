@@ -59,8 +59,8 @@ func (n *namer) warnUnknown(c *candidate, path []string, recorded string, all []
 	if i >= 0 {
 		why = all[i].Loss
 	}
-	n.Warnf(nil, "No longer a known type", "%q in version %s of %s can no longer be a %s, because %s. It gets another Go type, which breaks the programs that use it.",
-		fieldpath.Label(path), c.Resource.Version, c.Resource.Name, recorded, why)
+	n.WarnOncef(nil, "No longer a known type", "%q in version %s of %s can no longer be a %s, because %s. It gets another Go type, which breaks the programs that use it. To keep the type and risk that, write:\n\n%s",
+		fieldpath.Label(path), c.Resource.Version, c.Resource.Name, recorded, why, diag.FieldBlock(c.Resource.Name, fieldpath.Label(path), "go_type = "+diag.Quote(recorded)))
 }
 
 // mostLacked is the most members that a comment lists.

@@ -1,6 +1,9 @@
 package naming
 
 import (
+	"cmp"
+	"fmt"
+	"hash/fnv"
 	"slices"
 	"strconv"
 	"strings"
@@ -81,11 +84,16 @@ func (n *namer) keepKinds(candidates []*candidate, names claims) {
 	}
 }
 
-// keepTypes gives each recorded name to one type: of those that a recorded type has split into, the one at the path
-// that gave the name.
+// keepTypes gives each recorded name to one type: of those that a recorded type has split into, the one that has not
+// changed, if the lock can tell, or else the one at the path that gave the name.
 func (n *namer) keepTypes(all []*goType, names claims) {
 	all = slices.Clone(all)
-	slices.SortStableFunc(all, func(a, b *goType) int { return rank(!a.atRecordedPath) - rank(!b.atRecordedPath) })
+	changed := func(t *goType) bool {
+		return t.recorded == nil || t.recorded.Digest == "" || t.recorded.Digest != t.digest()
+	}
+	slices.SortStableFunc(all, func(a, b *goType) int {
+		return cmp.Or(rank(changed(a))-rank(changed(b)), rank(!a.atRecordedPath)-rank(!b.atRecordedPath))
+	})
 	for _, t := range all {
 		if t.recorded == nil || !n.stillNamed(t) {
 			continue
@@ -104,6 +112,16 @@ func (n *namer) keepTypes(all []*goType, names claims) {
 			}
 		}
 	}
+}
+
+// digest stands for a type's own members or values, as Go has them.
+func (t *goType) digest() string {
+	hash := fnv.New32a()
+	fmt.Fprintf(hash, "%q", t.memberNames())
+	for _, f := range t.leaf.Members() {
+		fmt.Fprint(hash, f.Type, f.ByValue)
+	}
+	return fmt.Sprintf("%08x", hash.Sum32())
 }
 
 func rank(later bool) int {
@@ -167,6 +185,9 @@ func (n *namer) record(candidates []*candidate, types []*goType) {
 			continue
 		}
 		r := &lock.Type{Default: t.from, ObservationName: t.ObservationName, Path: t.path, Members: n.of(t.kind.Resource).recordMembers(t.kind, t.leaf.Struct), Constants: map[string]string{}}
+		if t.kind.typing().ShareInGroup && (len(t.sites) > 1 || len(t.users) > 1) {
+			r.Digest = t.digest()
+		}
 		if t.given != nil {
 			r.Default = givenMark
 		} else if !n.spellsPath(t.from, t.kind, t.path) {

@@ -2,6 +2,7 @@ package naming
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/kindgen/kindgen/internal/api/lock"
@@ -85,8 +86,9 @@ type site struct {
 // identity is what makes two subtrees one Go type. A type with a given or recorded name, or with share = "group", belongs to no
 // one kind, but to one scope if it holds a reference to a Secret.
 type identity struct {
-	kind                         *candidate
-	given                        string
+	kind *candidate
+	// role keeps apart, in a group, objects that are equal by chance: a kind's spec or status, and those with no members.
+	given, role                  string
 	declaration                  *declaration
 	published, cluster, imported bool
 }
@@ -217,6 +219,9 @@ func (s *sharer) typeOf(k *candidate, above *goType, f *model.Field, path []stri
 	if (f.GivenTypeName != nil || recorded != nil || k.typing().ShareInGroup) && !id.imported {
 		id.kind, id.given = nil, f.GivenTypeName.Or("")
 		id.cluster = k.Resource.Scope == model.Cluster && id.declaration.hasSecret
+	}
+	if k.typing().ShareInGroup && recorded == nil && f.GivenTypeName == nil && leaf.Struct != nil && (len(path) == 1 || len(leaf.Members()) == 0) {
+		id.role = fmt.Sprint(len(path) == 1, f.Name)
 	}
 	t := s.found[id]
 	switch {

@@ -10,7 +10,7 @@ import (
 // The rules here are part of the public contract: changing one renames the types of a new repository. They know only plurals
 // that end in s, since a wrong singular, such as metadatum, is worse than a plural.
 var (
-	notPlural   = regexp.MustCompile(`^(.?.|.*(ss|us|sis|lytics|series|species)|alias|atlas|axis|bias|canvas|chaos|contains|equals|ec?[cfk]s|ebs|kubernetes|lens|news|postgres|prometheus|rds|redis|sas|sms|s[nq]s|windows|.*[^s])$`)
+	notPlural   = regexp.MustCompile(`^(.?.|.*(ss|us|sis|lytics|series|species)|alias|atlas|axis|bias|canvas|chaos|contains|equals|ec?[cfk]s|ebs|jenkins|kubernetes|lens|news|postgres|prometheus|rds|redis|sas|sms|s[nq]s|windows|.*[^s])$`)
 	endsInIe    = regexp.MustCompile(`(cookie|movie|^tie)s$`)
 	endsInEs    = regexp.MustCompile(`(ss|x|sh|zz|[^a]ch|[eo]ach|tach|^alias|status|^bus|virus)es$`)
 	irregularEs = strings.NewReplacer("indices", "index", "matrices", "matrix", "analyses", "analysis", "vertices", "vertex")
@@ -26,7 +26,7 @@ func (s speller) singular(name string) string {
 	word := strings.ToLower(*last)
 	stem := strings.TrimSuffix(word, "s")
 	switch {
-	case s[word] != "":
+	case s[word] != "", word == "nats":
 		return name
 	case s[stem] != "", word == "skus":
 		*last = stem

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/kindgen/kindgen/internal/diag"
-	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/words"
 )
 
@@ -20,6 +19,8 @@ var (
 	pronouns = strings.Fields("This That These Those There Each Every What Which Here One Any They")
 	// vague holds the labels that say nothing without the field above them.
 	vague = strings.Fields("action config data item key kind list metadata mode name option options policy ref spec status type value")
+	// referring matches a name or a description that speaks of another object.
+	referring = regexp.MustCompile(`Refs?$|[Rr]eferen|[Ss]ecret|[Cc]onfigMap`)
 	// referenceMembers holds what a reference to another object is made of, and whether it is worth a word in the type's name.
 	referenceMembers = map[string]bool{
 		"apiGroup": false, "apiVersion": false, "group": false, "name": false, "optional": false, "uid": false, "key": true, "kind": true, "namespace": true, "port": true,
@@ -61,7 +62,7 @@ func (g groupNamer) choices(t *goType) (all []string) {
 	}
 	add(t.title())
 	// The kind alone is context enough for its own fields, and for those of its spec.
-	isOwn := prefix != "" && (t.isAtTop() || slices.Equal(above, []string{"spec"}) && label != "status")
+	isOwn := prefix != "" && (t.isAtTop() || slices.Equal(above, []string{"spec"}) && label != "spec" && label != "status")
 	needsContext := isVague(label) || t.leaf.Enum != nil && !strings.Contains(label, " ")
 	if holder := t.onlyHolder(); needsContext && holder != nil && holder.title() != "" {
 		add(holder.title(), label)
@@ -73,6 +74,9 @@ func (g groupNamer) choices(t *goType) (all []string) {
 		if prefix != "" || !isVague(above[i]) {
 			add(prefix, append(slices.Clone(above[i:]), label)...)
 		}
+	}
+	if !isVague(label) {
+		add(prefix, label)
 	}
 	if list := g.fieldList(t); list != "" {
 		add(prefix, list)
@@ -194,21 +198,22 @@ func (g groupNamer) label(t *goType) string {
 	if isVague(common) && list != "" {
 		common = ""
 	}
-	return cmp.Or(common, referenceLabel(t.leaf.Members()), list, membersLabel(t))
+	return cmp.Or(common, referenceLabel(t), list, membersLabel(t))
 }
 
 // referenceLabel returns a label for a struct that only points to another object, such as "key reference".
-func referenceLabel(members []*model.Field) string {
-	label, hasName := "", false
-	for _, f := range members {
+func referenceLabel(t *goType) string {
+	label, hasName, refers := "", false, slices.ContainsFunc(t.sites, func(s site) bool { return referring.MatchString(s.Name) })
+	for _, f := range t.leaf.Members() {
 		telling, isPart := referenceMembers[f.Name]
+		refers = refers || referring.MatchString(f.Description)
 		if hasName = hasName || f.Name == "name"; !isPart {
 			return ""
 		} else if telling {
 			label += f.Name + " "
 		}
 	}
-	if !hasName {
+	if !hasName || !refers {
 		return ""
 	}
 	return cmp.Or(label, "name ") + "reference"

@@ -27,9 +27,13 @@ const (
 
 var (
 	declaresCRD = regexp.MustCompile(`\bkind["']? *: *["']?CustomResourceDefinition`)
+	// documentIsCRD matches the kind of a document or of a list's item, and not that of some object which one refers to.
+	documentIsCRD = regexp.MustCompile(`(?m)^(?:- |  )?["']?kind["']? *: *["']?CustomResourceDefinition`)
 	// switchedBy finds the value that a template is rendered for, if it starts with a test of one.
 	switchedBy = regexp.MustCompile(`\{\{-? *if +(?:or +|and +)?\(? *\.Values\.([\w.]+)`)
 )
+
+const runHelm = "Run this"
 
 // templateError is a CRD that only Helm can make.
 type templateError struct {
@@ -42,7 +46,7 @@ func (e *templateError) Error() string {
 	if match := switchedBy.FindSubmatch(e.text[:declaresCRD.FindIndex(e.text)[0]]); match != nil {
 		command += " --set " + string(match[1]) + "=true"
 	}
-	return "is a template of a CRD, which only Helm can render. Run this, with any other values that you install the chart with, and name its output in files:\n\n" +
+	return "is a template of a CRD, which only Helm can render. " + runHelm + ", with any other values that you install the chart with, and name its output in files:\n\n" +
 		command + " > crds.yaml"
 }
 
@@ -64,6 +68,9 @@ func parseInChart(chart, inChart, name string, text []byte) ([]*crd, error) {
 	case !declaresCRD.Match(text):
 		return nil, nil
 	case slices.Contains(strings.Split(inChart, "/"), "templates") && bytes.Contains(text, []byte("{{")):
+		if !documentIsCRD.Match(text) {
+			return nil, nil
+		}
 		return nil, &templateError{chart, text}
 	default:
 		return parse(name, text)

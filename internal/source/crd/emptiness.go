@@ -1,6 +1,7 @@
 package crd
 
 import (
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -8,24 +9,39 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/model"
 )
 
-// watchers is what the objects above a field ask of it, beyond its own schema.
-type watchers struct {
-	// rules holds the words of each rule, and of each allOf, anyOf, oneOf and not, that may lead to it.
-	rules []map[string]bool
-	// all says that one of them takes the object whole, as self == oldSelf does.
-	all bool
+// watcher is a rule of an object above a field, or its allOf, anyOf, oneOf and not.
+type watcher struct {
+	text  string
+	words map[string]bool
+	// whole holds the paths, from here on, of the values that it takes whole, as self.a == oldSelf.a takes a. An empty one is this value.
+	whole [][]string
 }
 
 var (
 	word = regexp.MustCompile(`[A-Za-z0-9]+`)
-	// comparedWhole matches a use of oldSelf, or of a path below it, that does not only ask whether that is there.
-	comparedWhole = regexp.MustCompile(`(has\( *)?\boldSelf((?:\.\??\w+)*)`)
+	// storedPath matches oldSelf with the path below it, and has( before that or a method after it.
+	storedPath = regexp.MustCompile(`(has\(\s*)?\boldSelf((?:\s*\.\??\w+)*)(\()?`)
 )
 
-// wordsIn splits text so that a name has the same words in CEL as in JSON: a-b is a__dash__b there.
+// newWatcher splits a rule so that a name has the same words in CEL as in JSON: a-b is a__dash__b there.
+func newWatcher(text string) watcher {
+	w := watcher{text: text, words: wordsIn(text)}
+	for _, use := range storedPath.FindAllStringSubmatch(text, -1) {
+		path := strings.Split(use[2], ".")[1:]
+		if use[3] != "" && len(path) > 0 {
+			path = path[:len(path)-1]
+		}
+		if use[1] == "" {
+			w.whole = append(w.whole, path)
+		}
+	}
+	return w
+}
+
 func wordsIn(text string) map[string]bool {
 	all := map[string]bool{}
 	for _, w := range word.FindAllString(text, -1) {
@@ -34,52 +50,60 @@ func wordsIn(text string) map[string]bool {
 	return all
 }
 
-func mentions(rule map[string]bool, name string) bool {
-	return !slices.ContainsFunc(word.FindAllString(name, -1), func(w string) bool { return !rule[w] })
+func mentions(words map[string]bool, name string) bool {
+	return !slices.ContainsFunc(word.FindAllString(name, -1), func(w string) bool { return !words[w] })
 }
 
-// with adds what a schema asks of the values in it.
-func (w watchers) with(s *props) watchers {
-	w.rules, w.all = slices.Clip(w.rules), w.all || len(s.Enum) > 0
+// watchersOf returns what a schema asks of the values in it.
+func watchersOf(s *props) (all []watcher) {
 	for _, rule := range s.XValidations {
-		w.rules = append(w.rules, wordsIn(rule.Rule))
-		for _, use := range comparedWhole.FindAllStringSubmatch(rule.Rule, -1) {
-			w.all = w.all || use[1] == "" && use[2] == ""
-		}
+		all = append(all, newWatcher(rule.Rule))
 	}
 	if s.AllOf != nil || s.AnyOf != nil || s.OneOf != nil || s.Not != nil {
-		w.rules = append(w.rules, wordsIn(model.Spell(props{AllOf: s.AllOf, AnyOf: s.AnyOf, OneOf: s.OneOf, Not: s.Not})))
+		all = append(all, newWatcher(model.Spell(props{AllOf: s.AllOf, AnyOf: s.AnyOf, OneOf: s.OneOf, Not: s.Not})))
 	}
-	return w
+	if len(s.Enum) > 0 {
+		all = append(all, watcher{text: "enum", whole: [][]string{{}}})
+	}
+	return all
 }
 
-// at returns those that reach a field.
-func (w watchers) at(name string) watchers {
-	w.rules = slices.DeleteFunc(slices.Clone(w.rules), func(rule map[string]bool) bool { return !mentions(rule, name) })
-	return w
+// reaching returns the watchers of an object that may reach one of its fields.
+func reaching(all []watcher, name string) (left []watcher) {
+	for _, w := range all {
+		var whole [][]string
+		for _, path := range w.whole {
+			if len(path) == 0 || mentions(wordsIn(path[0]), name) {
+				whole = append(whole, path[min(1, len(path)):])
+			}
+		}
+		if w.whole = whole; whole != nil || mentions(w.words, name) {
+			left = append(left, w)
+		}
+	}
+	return left
 }
 
 // noteEmptiness gives each field below an object what known_types must know of it.
-func noteEmptiness(object *model.Struct, s *props, above watchers) {
-	above = above.with(s)
+func noteEmptiness(object *model.Struct, s *props, above []watcher) {
+	above = slices.Concat(above, watchersOf(s))
 	for _, f := range object.Fields {
-		p, w := s.Properties[f.Name], above.at(f.Name)
-		f.Empty = model.Emptiness{Verdict: verdictOnEmpty(&p), Watched: w.all || len(w.rules) > 0 || s.MinProperties != nil || s.MaxProperties != nil}
-		if p.Default != nil {
-			text := model.Spell(p.Default)
-			if f.Empty.IsDefault = isEmpty(*p.Default); !f.Empty.IsDefault {
-				f.Empty.Default = text
-			}
+		p, watchers := s.Properties[f.Name], reaching(above, f.Name)
+		f.Empty = model.Emptiness{Verdict: verdictOnEmpty(&p), WatchedBy: diag.When(s.MinProperties != nil || s.MaxProperties != nil, "that counts an object's keys")}
+		if len(watchers) > 0 {
+			f.Empty.WatchedBy = fmt.Sprintf("%.80q", strings.Join(strings.Fields(watchers[0].text), " "))
 		}
-		// A rule that compares with the stored object may do so at any field that it names.
-		w.all = w.all || slices.ContainsFunc(w.rules, func(rule map[string]bool) bool { return rule["oldSelf"] })
+		if p.Default != nil {
+			f.Empty.IsDefault = isEmpty(*p.Default)
+			f.Empty.Default = diag.When(!f.Empty.IsDefault, model.Spell(p.Default))
+		}
 		leaf := &p
 		for t := f.Type; t.Elem != nil && Element(leaf) != nil; t = t.Elem {
-			w, leaf = w.with(leaf), Element(leaf)
+			watchers, leaf = append(watchers, watchersOf(leaf)...), Element(leaf)
 		}
 		f.Fits32 = leaf.Minimum != nil && leaf.Maximum != nil && *leaf.Minimum >= math.MinInt32 && *leaf.Maximum <= math.MaxInt32
 		if held := f.Type.Leaf().Struct; held != nil {
-			noteEmptiness(held, leaf, w)
+			noteEmptiness(held, leaf, watchers)
 		}
 	}
 }

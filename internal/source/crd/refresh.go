@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/model"
@@ -97,6 +98,7 @@ func (r *Refreshed) fetch(ctx context.Context, block *settings.CRDSource, diags 
 	})
 	for _, problem := range problems.All {
 		problem.Detail = fmt.Sprintf("In %s at %s: %s", git.URL.Name, git.Tag.Value, problem.Detail)
+		problem.Detail = strings.Replace(problem.Detail, runHelm, runHelm+" in a checkout of that tag", 1)
 	}
 	if diags.Add(problems.All); err != nil {
 		diags.Errorf(&git.URL.Range, "Cannot fetch the CRDs", "The CRDs of %s are needed from %s, and %v\n\nCorrect the address or the version. Nothing has been changed.", git.Tag.Value, git.URL.Name, err)

@@ -202,7 +202,7 @@ func (c *crd) resources(block *settings.CRDSource, diags *diag.List) []*model.Re
 			},
 		}
 		if block.Typing.KnownTypes {
-			noteEmptiness(r.Body, schema, watchers{})
+			noteEmptiness(r.Body, schema, nil)
 		}
 		if v.Deprecated {
 			r.Description += fmt.Sprintf("\n\nDeprecated: the CRD marks version %s as deprecated.", v.Name)
