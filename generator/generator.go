@@ -39,7 +39,7 @@ func Generate(ctx context.Context, cfg config.Config) (Result, hcl.Diagnostics) 
 	made, diags := pipeline.Generate(ctx, s, pipeline.Options{}, nil)
 	result := Result{Kinds: made.Kinds, Notes: made.Notes}
 	for _, f := range made.Files {
-		result.Files = append(result.Files, File(f))
+		result.Files = append(result.Files, File{f.Path, f.Bytes()})
 	}
 	return result, diags
 }

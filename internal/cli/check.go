@@ -13,7 +13,9 @@ import (
 )
 
 func check(inv *invocation) error {
-	result, diags := inv.generate(inv.Settings, pipeline.Options{Frozen: true}, cache.Open(inv.Module.Dir))
+	c := cache.Open(inv.Module.Dir)
+	defer c.Close()
+	result, diags := inv.generate(inv.Settings, pipeline.Options{Frozen: true}, c)
 	switch {
 	case !inv.failed(diags):
 	case diag.OnlyStale(diags):
@@ -33,7 +35,7 @@ func check(inv *invocation) error {
 		if _, exists := plan.Old[f.Path]; !exists {
 			label = "/dev/null"
 		}
-		fmt.Fprint(out, udiff.Unified(label, path.Join("b", f.Path), string(plan.Old[f.Path]), string(f.Content)))
+		fmt.Fprint(out, udiff.Unified(label, path.Join("b", f.Path), string(plan.Old[f.Path]), string(f.Bytes())))
 	}
 	for _, name := range plan.Remove {
 		fmt.Fprint(out, udiff.Unified(path.Join("a", name), "/dev/null", string(plan.Old[name]), ""))

@@ -16,7 +16,9 @@ import (
 )
 
 func generate(inv *invocation) error {
-	result, diags := inv.generate(inv.Settings, pipeline.Options{}, cache.Open(inv.Module.Dir))
+	c := cache.Open(inv.Module.Dir)
+	defer c.Close()
+	result, diags := inv.generate(inv.Settings, pipeline.Options{}, c)
 	if inv.failed(diags) {
 		return exitError
 	}
@@ -28,6 +30,7 @@ func generate(inv *invocation) error {
 	if err := plan.Apply(inv.cmd.Context()); err != nil {
 		return inv.fail("Cannot write the output", "Failed %v.", err)
 	}
+	c.NoteWritten(plan.Write, plan.Replaced)
 	for _, note := range result.Notes {
 		fmt.Fprintln(inv.cmd.ErrOrStderr(), "Note:", note)
 	}
@@ -40,7 +43,7 @@ func apiFiles(result pipeline.Result) apidiff.Files {
 	files := apidiff.Files{}
 	for _, f := range result.Files {
 		if apidiff.IsAPI(f.Path) {
-			files[f.Path] = f.Content
+			files[f.Path] = f.Bytes()
 		}
 	}
 	return files

@@ -43,6 +43,7 @@ func TestInitPicksGroupsForALargeProvider(t *testing.T) {
 	p := empty(t, Schema(resources...))
 	p.Run("init", "--schema", p.Path("my schema.json"))
 	Contains(t, strings.Join(strings.Fields(p.Run("explain").Stdout), " "), "acme_gb_thing1 Thing1 gb.acme.example.com/v1alpha1 Namespaced")
+	Contains(t, p.Read("gen.hcl"), `clientsets = "per_group"`)
 }
 
 func TestInitRefuses(t *testing.T) {

@@ -31,7 +31,7 @@ var needs = map[settings.Generator][]settings.Generator{
 }
 
 func (d *decoder) output(block hcl.Body) {
-	b := d.open(block, []string{"apis", "client", "crds", "generators", "helpers", "max_crd_bytes", "header", "examples"})
+	b := d.open(block, []string{"apis", "client", "crds", "generators", "helpers", "clientsets", "max_crd_bytes", "header", "examples"})
 	apis, client := b.text("apis", nil), b.text("client", nil)
 	out := &d.s.Output
 	*out = settings.Output{
@@ -41,6 +41,7 @@ func (d *decoder) output(block hcl.Body) {
 		Command:     d.inModule(filepath.Join(d.dir, "cmd", "provider")),
 		Package:     d.inModule(filepath.Join(d.dir, "package")),
 		MaxCRDBytes: b.integer("max_crd_bytes", 1, mostMaxCRDBytes).Or(defaultMaxCRDBytes),
+		PerGroup:    b.text("clientsets", oneOf("one", "per_group")).Or("") == "per_group",
 	}
 	if out.APIs != "" && out.Client != "" && (within(out.APIs, out.Client) || out.APIs == out.Client) {
 		d.Errorf(cmp.Or(client.At(), apis.At()), "Output folders overlap", "apis (%s) is in the client folder (%s). Give it a folder outside.", out.APIs, out.Client)

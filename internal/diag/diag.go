@@ -15,8 +15,10 @@ import (
 
 // List gathers diagnostics. One that is made again, as for each version of a CRD, counts once.
 type List struct {
-	All  hcl.Diagnostics
-	seen map[message]bool
+	All hcl.Diagnostics
+	// About is a resource of the group that those added from now on are about, if they are about only one.
+	About string
+	seen  map[message]*hcl.Diagnostic
 	// errorsTo is set in a list that only passes its errors on.
 	errorsTo *List
 }
@@ -31,21 +33,44 @@ type message struct {
 
 // Errorf adds an error. at is nil when no line of gen.hcl is the cause.
 func (l *List) Errorf(at *hcl.Range, summary, format string, args ...any) {
-	l.add(hcl.DiagError, at, summary, fmt.Sprintf(format, args...))
+	l.add(hcl.DiagError, at, summary, fmt.Sprintf(format, args...), note{about: l.About})
 }
 
 // Warnf adds a warning. at is nil when no line of gen.hcl is the cause.
 func (l *List) Warnf(at *hcl.Range, summary, format string, args ...any) {
-	l.add(hcl.DiagWarning, at, summary, fmt.Sprintf(format, args...))
+	l.add(hcl.DiagWarning, at, summary, fmt.Sprintf(format, args...), note{about: l.About})
 }
 
 // Add adds diagnostics from elsewhere.
 func (l *List) Add(diags hcl.Diagnostics) { l.All = append(l.All, diags...) }
 
-func (l *List) add(severity hcl.DiagnosticSeverity, at *hcl.Range, summary, detail string) {
+// Merge adds those of another list, as if they had been made in this one.
+func (l *List) Merge(other *List) {
+	for _, d := range other.All {
+		l.add(d.Severity, d.Subject, d.Summary, d.Detail, noteOf(d))
+	}
+}
+
+// note is the Extra of a diagnostic.
+type note struct {
+	about string
+	// stale is for an error that says only that a file is not what generate would make it, and passing for a warning about a
+	// change, which the next run will not give.
+	stale, passing bool
+}
+
+func noteOf(d *hcl.Diagnostic) note {
+	n, _ := d.Extra.(note)
+	return n
+}
+
+// About returns what List.About was when a diagnostic was made, or nothing if it was made for several.
+func About(d *hcl.Diagnostic) string { return noteOf(d).about }
+
+func (l *List) add(severity hcl.DiagnosticSeverity, at *hcl.Range, summary, detail string, n note) {
 	if l.errorsTo != nil {
 		if severity == hcl.DiagError {
-			l.errorsTo.add(severity, at, summary, detail)
+			l.errorsTo.add(severity, at, summary, detail, n)
 		}
 		return
 	}
@@ -53,14 +78,17 @@ func (l *List) add(severity hcl.DiagnosticSeverity, at *hcl.Range, summary, deta
 	if at != nil {
 		m.at = *at
 	}
-	if l.seen[m] {
+	if first := l.seen[m]; first != nil {
+		if n.about != About(first) {
+			first.Extra = note{stale: n.stale, passing: n.passing}
+		}
 		return
 	}
 	if l.seen == nil {
-		l.seen = map[message]bool{}
+		l.seen = map[message]*hcl.Diagnostic{}
 	}
-	l.seen[m] = true
-	l.All = append(l.All, &hcl.Diagnostic{Severity: severity, Subject: at, Summary: summary, Detail: detail})
+	l.seen[m] = &hcl.Diagnostic{Severity: severity, Subject: at, Summary: summary, Detail: detail, Extra: n}
+	l.All = append(l.All, l.seen[m])
 }
 
 // DidYouMean returns a sentence, after a space, that names the candidate nearest to name, or nothing if none is near.
@@ -102,38 +130,24 @@ func QuoteList(items []string) string {
 	return "[" + strings.Join(quoted, ", ") + "]"
 }
 
-// stale is the Extra of an error that says only that a file is not what generate would make it.
-type stale struct{}
-
 // Stalef adds an error that is a finding for check, and a failure for the other commands.
 func (l *List) Stalef(at *hcl.Range, summary, format string, args ...any) {
-	before := len(l.All)
-	l.Errorf(at, summary, format, args...)
-	for _, d := range l.All[before:] {
-		d.Extra = stale{}
-	}
+	l.add(hcl.DiagError, at, summary, fmt.Sprintf(format, args...), note{stale: true})
 }
-
-// passing is the Extra of a warning about a change, which the next run will not give.
-type passing struct{}
 
 // WarnOncef adds a warning about what this run changes.
 func (l *List) WarnOncef(at *hcl.Range, summary, format string, args ...any) {
-	before := len(l.All)
-	l.Warnf(at, summary, format, args...)
-	for _, d := range l.All[before:] {
-		d.Extra = passing{}
-	}
+	l.add(hcl.DiagWarning, at, summary, fmt.Sprintf(format, args...), note{about: l.About, passing: true})
 }
 
 // Lasting returns the diagnostics that did not come from WarnOncef.
 func Lasting(diags hcl.Diagnostics) hcl.Diagnostics {
-	return slices.DeleteFunc(slices.Clone(diags), func(d *hcl.Diagnostic) bool { return d.Extra == passing{} })
+	return slices.DeleteFunc(slices.Clone(diags), func(d *hcl.Diagnostic) bool { return noteOf(d).passing })
 }
 
 // OnlyStale reports whether every error came from Stalef.
 func OnlyStale(diags hcl.Diagnostics) bool {
-	return !slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool { return d.Severity == hcl.DiagError && d.Extra != stale{} })
+	return !slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool { return d.Severity == hcl.DiagError && !noteOf(d).stale })
 }
 
 // When returns a problem if a condition holds, and else nothing, as the checks that say what is wrong with a value do.

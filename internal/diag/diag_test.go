@@ -19,6 +19,9 @@ func TestADiagnosticThatIsMadeAgainCountsOnce(t *testing.T) {
 		l.Errorf(second, "Wrong", "It is %d.", 1)
 		l.Warnf(nil, "Odd", "It is %d.", 2)
 	}
+	for _, d := range l.All {
+		d.Extra = nil
+	}
 	fixture.Equal(t, "the list", l.All, hcl.Diagnostics{
 		{Severity: hcl.DiagError, Subject: first, Summary: "Wrong", Detail: "It is 1."},
 		{Severity: hcl.DiagError, Subject: second, Summary: "Wrong", Detail: "It is 1."},

@@ -111,13 +111,6 @@ func ByScope(kinds []*KindVersion) map[Scope]map[string]*KindVersion {
 	return all
 }
 
-// File is one file of the output.
-type File struct {
-	// Path is relative to the root of the Go module, with forward slashes.
-	Path    string
-	Content []byte
-}
-
 // IsResourceField reports whether every Kubernetes object has a field of this name, whether or not its schema lists it.
 func IsResourceField(name string) bool {
 	return name == "apiVersion" || name == "kind" || name == "metadata"

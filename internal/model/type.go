@@ -275,7 +275,7 @@ type Field struct {
 	// NullDiffers says that a server keeps a null in it, but fills in a default if it is absent.
 	NullDiffers bool
 	// Empty and Fits32 are set with known_types. The second says that the limits of its integers keep them within 32 bits.
-	Empty  Emptiness
+	Empty  *Emptiness
 	Fits32 bool
 }
 

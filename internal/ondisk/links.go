@@ -1,6 +1,7 @@
 package ondisk
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -54,8 +55,9 @@ func (t *Tree) List(dir string) ([]fs.DirEntry, error) {
 
 // Entry returns what is at a path whose folder Resolve returned, or nil if there is nothing.
 func (t *Tree) Entry(name string) fs.DirEntry {
-	entries, _ := t.List(path.Dir(name)) // whoever opens the file finds what is wrong with its folder
-	i, found := slices.BinarySearchFunc(entries, path.Base(name), func(e fs.DirEntry, base string) int { return strings.Compare(e.Name(), base) })
+	dir, base := split(name)
+	entries, _ := t.List(dir) // whoever opens the file finds what is wrong with its folder
+	i, found := slices.BinarySearchFunc(entries, base, func(e fs.DirEntry, base string) int { return strings.Compare(e.Name(), base) })
 	if !found {
 		return nil
 	}
@@ -65,16 +67,26 @@ func (t *Tree) Entry(name string) fs.DirEntry {
 // Resolve returns the path without links that a clean path in the module leads to, or would lead to once it is created.
 // Each link on the way must be relative, stay in the module and lead to something. If not, the error is a *LinkError.
 func (t *Tree) Resolve(name string) (string, error) {
-	dir, done := t.folders[path.Dir(name)]
+	above, base := split(name)
+	dir, done := t.folders[above]
 	if !done {
 		var err error
-		if dir, err = t.Resolve(path.Dir(name)); err != nil {
+		if dir, err = t.Resolve(above); err != nil {
 			return "", err
 		}
-		t.folders[path.Dir(name)] = dir
+		t.folders[above] = dir
+	}
+	if dir != above {
+		name = path.Join(dir, base)
 	}
 	left := maxLinks
-	return t.follow(path.Join(dir, path.Base(name)), &left)
+	return t.follow(name, &left)
+}
+
+// split is path.Dir and path.Base for a clean path, which they would clean again.
+func split(name string) (dir, base string) {
+	dir, base = path.Split(name)
+	return cmp.Or(strings.TrimSuffix(dir, "/"), "."), base
 }
 
 // follow resolves a path of which only the last element may be a link. It may follow as many links as are left.

@@ -14,20 +14,26 @@ import (
 	"github.com/kindgen/kindgen/internal/jobs"
 )
 
+// byFolder returns the indexes of some paths, in batches that each lie in one folder.
+func byFolder(paths []string) (batches [][]int) {
+	// This many files are worth a core of their own.
+	const most = 256
+	open := map[string]int{}
+	for i, name := range paths {
+		dir, _ := path.Split(name)
+		at, ok := open[dir]
+		if !ok || len(batches[at]) == most {
+			at, open[dir], batches = len(batches), len(batches), append(batches, nil)
+		}
+		batches[at] = append(batches[at], i)
+	}
+	return batches
+}
+
 // EachFolder opens each folder that the paths lie in, and calls do with the indexes of those in it. An os.Root opens
 // every folder on the way to a file, so this saves most of the system calls. The folder is nil if it cannot be opened.
 func EachFolder(root *os.Root, paths []string, do func(folder *os.Root, indexes []int, err error) error) error {
-	// This many files are worth a core of their own.
-	const most = 256
-	var batches [][]int
-	open := map[string]int{}
-	for i, name := range paths {
-		dir := path.Dir(name)
-		if at, ok := open[dir]; !ok || len(batches[at]) == most {
-			open[dir], batches = len(batches), append(batches, nil)
-		}
-		batches[open[dir]] = append(batches[open[dir]], i)
-	}
+	batches := byFolder(paths)
 	return jobs.Each(context.Background(), len(batches), func(i int) error {
 		folder, err := root.OpenRoot(path.Dir(paths[batches[i][0]]))
 		if err == nil {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kindgen/kindgen/internal/ondisk"
 	"github.com/kindgen/kindgen/internal/testkit/fixture"
@@ -83,4 +84,17 @@ func TestResolve(t *testing.T) {
 	if tree.Entry("real/deep/file").Name() != "file" || tree.Entry("real/deep/missing") != nil {
 		t.Error("Entry does not tell what is there from what is not")
 	}
+}
+
+func TestAStampIsTrustedOnlyOnceItsTickIsOver(t *testing.T) {
+	t.Parallel()
+	second := time.Unix(1_800_000_000, 0)
+	for _, c := range []struct {
+		changed, later time.Duration
+		want           bool
+	}{{1234, time.Millisecond, false}, {1234, time.Second, true}, {0, 2 * time.Second, false}, {0, 4 * time.Second, true}, {time.Hour + 1, time.Second, false}} {
+		stamp := ondisk.Stamp{Changed: second.Add(c.changed).UnixNano()}
+		fixture.Equal(t, fmt.Sprint("the trust in a change at ", c.changed, " after ", c.later), stamp.ChangedBefore(second.Add(c.later)), c.want)
+	}
+	fixture.Equal(t, "the trust in no stamp", ondisk.Stamp{}.ChangedBefore(second), false)
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"time"
 
 	"github.com/kindgen/kindgen/internal/interrupt"
 	"github.com/kindgen/kindgen/internal/model"
@@ -42,6 +43,7 @@ func (p *Plan) Apply(ctx context.Context) error {
 	if err := s.fill(ctx, p); err != nil {
 		return fmt.Errorf("%w. Nothing was changed", err)
 	}
+	p.Replaced = time.Now()
 	if err := s.commit(p); err != nil {
 		return fmt.Errorf("%w. Each file is either old or new; the next run will finish the work", err)
 	}
@@ -87,7 +89,7 @@ func (s *stage) fill(ctx context.Context, p *Plan) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		return folder.WriteFile(path.Base(s.temps[i]), files[i].Content, 0o666)
+		return folder.WriteFile(path.Base(s.temps[i]), files[i].Bytes(), 0o666)
 	}, func(i int) string {
 		if i >= len(p.Write) {
 			return "removing"

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -30,6 +31,8 @@ type Plan struct {
 	Unchanged int
 	// Leftovers holds the generated files that lie outside the output, if that may just have moved.
 	Leftovers []Leftover
+	// Replaced is when Apply began to put the new files in their places.
+	Replaced time.Time
 
 	s *settings.Settings
 	// The paths above are as the config spells them. Those below have no links in them.
@@ -57,7 +60,7 @@ type planner struct {
 func NewPlan(s *settings.Settings, files []model.File, kept []string) (*Plan, hcl.Diagnostics) {
 	p := &planner{
 		Plan: &Plan{s: s, Old: map[string][]byte{}, linked: map[string]bool{}}, tree: ondisk.NewTree(s.Module.Dir),
-		wanted: map[string]bool{}, removed: map[string]bool{}, searched: map[folder]bool{},
+		wanted: make(map[string]bool, len(files)+len(kept)), removed: map[string]bool{}, searched: map[folder]bool{},
 	}
 	root, err := os.OpenRoot(s.Module.Dir)
 	if err != nil {
@@ -72,7 +75,7 @@ func NewPlan(s *settings.Settings, files []model.File, kept []string) (*Plan, hc
 	if !ok {
 		return p.Plan, p.All
 	}
-	for i, same := range ondisk.Match(root, targets[:len(files)], func(i int, content []byte) bool { return bytes.Equal(content, files[i].Content) }) {
+	for i, same := range ondisk.Match(root, targets[:len(files)], func(i int, content []byte) bool { return bytes.Equal(content, files[i].Bytes()) }) {
 		if same {
 			p.Unchanged++
 		} else if !p.compare(files[i], targets[i]) {
@@ -121,6 +124,9 @@ func (p *planner) want(names []string) (targets []string, ok bool) {
 			}
 		}
 		targets[i], p.wanted[target] = target, true
+		if target == name {
+			continue
+		}
 		if dir := path.Dir(target); path.Base(name) == "doc.go" && strings.HasPrefix(name, p.s.Output.APIs+"/") && dir != path.Dir(name) && p.builds(dir) {
 			p.Warnf(nil, "Go package behind a link", "go build ./... skips the link to %s and builds the folder as %s, where it may not import what it needs. "+
 				"Remove the link, or have it lead into a folder whose name starts with an underscore.", path.Dir(name), dir)

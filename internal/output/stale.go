@@ -26,24 +26,24 @@ func (p *planner) outputFolders() []folder {
 // findStale looks for generated files that are no longer wanted: Go files at any depth, YAML files only in the folder
 // itself. It passes over what the go command does, so that a copy kept in testdata or another module stays.
 // A link that cannot be followed is passed over too: had a file been wanted behind it, that would have been an error.
-func (p *planner) findStale(in folder) {
+// It reports whether it has met a wanted file in the folder, or below it.
+func (p *planner) findStale(in folder) (inUse bool) {
 	dir, err := p.tree.Resolve(in.path)
 	if err != nil {
-		return
+		return false
 	}
 	// Output folders may nest, and links may lead to one folder in many ways, or in a circle.
 	if p.searched[folder{dir, in.ext}] {
-		return
+		return false
 	}
 	p.searched[folder{dir, in.ext}] = true
 	entries, err := p.tree.List(dir)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return
+		return false
 	} else if err != nil {
 		p.Errorf(nil, "Cannot read the output", "%v.", err)
-		return
+		return false
 	}
-	inUse := false
 	for _, entry := range entries {
 		place, mode := path.Join(dir, entry.Name()), entry.Type()
 		target := place
@@ -57,7 +57,7 @@ func (p *planner) findStale(in folder) {
 			inUse = true
 		case mode.IsDir():
 			if name := path.Join(in.path, entry.Name()); in.ext == ".go" && !p.foreign(name) {
-				p.findStale(folder{name, in.ext})
+				inUse = p.findStale(folder{name, in.ext}) || inUse
 			}
 		case strings.HasPrefix(entry.Name(), p.tempPrefix()):
 			p.tempFiles = append(p.tempFiles, place)
@@ -68,6 +68,7 @@ func (p *planner) findStale(in folder) {
 	if !inUse {
 		p.folders = append(p.folders, dir)
 	}
+	return inUse
 }
 
 // follow returns where a link leads, and what is there.

@@ -33,6 +33,9 @@ type Options struct {
 	Wanted func(resource string) bool
 	// SkipUnsaved leaves out an older version that has not been saved, where that would be an error.
 	SkipUnsaved bool
+
+	// othersStand says, with Wanted, that the other groups are as the lock has them. The wanted ones may then be rendered.
+	othersStand bool
 }
 
 // API is what Build decides.
@@ -40,6 +43,8 @@ type API struct {
 	Packages []*model.Package
 	// Records holds the files that the next run will read: the lock, and the schemas, docs and CRDs that were fetched again.
 	Records []model.File
+
+	patternUses map[string]map[hints.Use]bool
 }
 
 // Build takes the sources through the stages that decide the API: read, shape, names, layout and constraints. They go on
@@ -70,28 +75,48 @@ func Build(ctx context.Context, s *settings.Settings, o Options) (_ API, reporte
 	}
 
 	hinted.Constrain(packages)
+	if o.othersStand {
+		hinted.ReportUnusedFor(o.Wanted, all.known)
+		keepOthers(next, old, packages, o.Wanted)
+	}
 	if hinted.ReportUnused(all.known); diags.All.HasErrors() {
 		return API{}, diags.All
 	}
 
 	// These need every kind to be whole.
 	for _, p := range packages {
+		diags.About = p.Kinds[0].Resource.Name
 		layout.MergeDeclarations(p)
 		warnIfLarge(p, diags)
 	}
 	for _, k := range model.Kinds(packages) {
 		if k.Storage != "" && !k.Superseded && !k.Resource.NamesOnly {
+			diags.About = k.Resource.Name
 			versions.Pair(k.Kind)
 			versions.Report(k.Kind, diags)
 		}
 	}
+	diags.About = ""
 	warnOfUnusedVersions(s, packages, diags)
 	if layout.ResolveReferences(packages, diags); diags.All.HasErrors() {
 		return API{}, diags.All
 	}
 	next.Schemas, next.Docs, next.CRDs = schemas.Provenances, pages.Provenances, crds.Provenances
 	record := model.File{Path: s.LockPath(), Content: next.Bytes(header.New(s.Path, s.Output.Header).YAML)}
-	return API{packages, slices.Concat(schemas.Files, pages.Files, crds.Files, []model.File{record})}, diags.All
+	return API{packages, slices.Concat(schemas.Files, pages.Files, crds.Files, []model.File{record}), hinted.PatternUses}, diags.All
+}
+
+// keepOthers gives the next lock what the old one has for each group with no wanted resource.
+func keepOthers(next, old *lock.Lock, packages []*model.Package, wanted func(string) bool) {
+	built := map[string]bool{}
+	for _, k := range model.Kinds(packages) {
+		built[k.Group] = built[k.Group] || wanted(k.Resource.Name)
+	}
+	for key, r := range old.Resources {
+		if !built[key.Group] {
+			next.Resources[key] = r
+		}
+	}
 }
 
 // largePackageFields is where compiling one package's apply configurations nears a minute and 2 GiB: the 15,000 of the

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -9,7 +8,7 @@ import (
 
 	"github.com/kindgen/kindgen/internal/emit/clients"
 	"github.com/kindgen/kindgen/internal/emit/crd"
-	"github.com/kindgen/kindgen/internal/jobs"
+	"github.com/kindgen/kindgen/internal/emit/types"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/pipeline/cache"
 	"github.com/kindgen/kindgen/internal/settings"
@@ -20,56 +19,49 @@ type part struct {
 	clients.Part
 	packages []*model.Package
 	key      cache.Key
-	// kept is set if its files are on disk already.
-	kept *cache.Entry
+	// entry lists its files. It is set before they are made if they are on disk already.
+	entry *cache.Entry
+	// pieces holds, for the part with a group's types, one for the CRDs, examples and apply configurations of each file of those.
+	pieces []*part
 
 	files   []model.File
 	reports []*crd.Report
 }
 
-// partsOf returns two parts for the whole API, and two for each group: the clients, and the rest.
-func partsOf(packages []*model.Package) []*part {
-	var parts []*part
-	add := func(folder string, packages []*model.Package) {
-		parts = append(parts, &part{Part: clients.Part{Folder: folder}, packages: packages}, &part{Part: clients.Part{Folder: folder, Clients: true}, packages: packages})
-	}
-	add("", packages)
-	for start, i := 0, 1; start < len(packages); i++ {
-		if i == len(packages) || packages[i].Folder != packages[start].Folder {
-			add(packages[start].Folder, packages[start:i])
-			start = i
-		}
-	}
-	return parts
+// batch is the parts that are made at one go, and the packages that they are made from. Only a few are in memory at once.
+type batch struct {
+	packages []*model.Package
+	parts    []*part
 }
 
-// reuse finds the parts that need not be made.
-func reuse(ctx context.Context, parts []*part, s *settings.Settings, c *cache.Cache) error {
-	// Where one group's code depends on another's, no part is looked up, and the keys need only differ from those that are.
-	interdependent := hasGeneratedGoType(s)
-	common, keys := cache.KeyOf(commonKey(s, c), interdependent), make([]cache.Key, len(parts))
-	err := jobs.Each(ctx, len(parts), func(i int) error {
-		p := parts[i]
-		switch base := cache.KeyOf(common, p.Part); {
-		case p.Clients && p.Folder == "":
-			p.key = cache.KeyOf(base, clients.Outlines(p.packages))
-		case p.Clients:
-			p.key = cache.KeyOf(cache.KeyOf(base, expansions(s, p.Folder)), clients.Outlines(p.packages))
-		case p.Folder == "":
-			p.key = cache.KeyOf(base, clients.IndexOf(p.packages))
-		default:
-			p.key = cache.KeyOf(base, p.packages)
+// batchOf returns the two parts of a group's folder, or with no folder those of the whole API: the clients, and the rest.
+func batchOf(folder string, packages []*model.Package) batch {
+	return batch{packages, []*part{{Part: clients.Part{Folder: folder}, packages: packages}, {Part: clients.Part{Folder: folder, Clients: true}, packages: packages}}}
+}
+
+func groupBatches(packages []*model.Package) (all []batch) {
+	for start, i := 0, 1; start < len(packages); i++ {
+		if i == len(packages) || packages[i].Folder != packages[start].Folder {
+			all, start = append(all, batchOf(packages[start].Folder, packages[start:i])), i
 		}
-		keys[i] = p.key
-		return nil
-	})
-	if interdependent {
-		return err
 	}
-	for i, entry := range c.Reuse(keys...) {
-		parts[i].kept = entry
+	return all
+}
+
+// batchesOf returns those for all of an API.
+func batchesOf(packages []*model.Package, s *settings.Settings) []batch {
+	all := groupBatches(packages)
+	if s.Output.PerGroup {
+		return all
 	}
-	return err
+	all = slices.Insert(all, 0, batchOf("", packages))
+	if hasGeneratedGoType(s) {
+		for _, b := range all[1:] {
+			all[0].parts = append(all[0].parts, b.parts...)
+		}
+		return all[:1]
+	}
+	return all
 }
 
 // hasGeneratedGoType reports whether a go_type may be a generated type, so that one group's code depends on another's.
@@ -81,20 +73,69 @@ func hasGeneratedGoType(s *settings.Settings) bool {
 	})
 }
 
-// record gives a part that was made its entry.
-func (p *part) record(c *cache.Cache) {
-	if p.kept != nil {
-		return
+// lookUp gives a part its key, and its entry if it need not be made.
+func (w *writers) lookUp(p *part) {
+	switch base := cache.KeyOf(w.common, p.Part); {
+	case p.Clients && p.Folder == "":
+		p.key = cache.KeyOf(base, clients.Outlines(p.packages))
+	case p.Clients:
+		p.key = cache.KeyOf(cache.KeyOf(base, expansions(w.Settings, p.Folder)), clients.Outlines(p.packages))
+	case p.Folder == "":
+		p.key = cache.KeyOf(base, clients.IndexOf(p.packages))
+	default:
+		p.key = cache.KeyOf(base, p.packages)
 	}
-	p.kept = &cache.Entry{}
-	for _, r := range p.reports {
-		if p.kept.Warnings = append(p.kept.Warnings, r.All...); r.Large {
-			p.kept.Large++
+	p.entry = w.cache.Reuse(p.key)
+}
+
+// manyKinds is the fewest in a package whose pieces are worth an entry each.
+const manyKinds = 20
+
+// piece adds to a part the piece for a file of types.
+func (w *writers) piece(of *part, p *types.Package, f *types.File, empty []string) *part {
+	piece := &part{Part: clients.Part{Folder: of.Folder, File: clients.FileOf(p, f)}}
+	if of.pieces = append(of.pieces, piece); w.cache != nil && len(p.Kinds) >= manyKinds {
+		// An empty struct has no apply configuration, so those that hold it differ.
+		piece.key = cache.KeyOf(cache.KeyOf(cache.KeyOf(w.common, piece.Part), empty), f)
+		piece.entry = w.cache.Reuse(piece.key)
+	}
+	return piece
+}
+
+// emptyStructs returns the names of a package's structs that have no member.
+func emptyStructs(p *types.Package) (names []string) {
+	for _, f := range p.Files {
+		for _, d := range f.Decls {
+			if len(d.Members) == 0 {
+				names = append(names, d.Name)
+			}
 		}
 	}
-	if c != nil && !hcl.Diagnostics(p.kept.Warnings).HasErrors() {
-		p.kept.Add(p.files)
-		c.Store(p.key, p.kept)
+	return names
+}
+
+// finish gives a part that was made its entry, and packs its files. Both then include those of its pieces.
+func (w *writers) finish(p *part) {
+	if p.entry != nil {
+		return
+	}
+	p.entry = &cache.Entry{}
+	p.entry.Add(p.files, w.sums)
+	for i := range p.files {
+		p.files[i].Pack()
+	}
+	for _, r := range p.reports {
+		if p.entry.Warnings = append(p.entry.Warnings, r.All...); r.Large {
+			p.entry.Large++
+		}
+	}
+	for _, piece := range p.pieces {
+		w.finish(piece)
+		p.entry.Join(piece.entry)
+		p.files = append(p.files, piece.files...)
+	}
+	if p.pieces = nil; p.key != "" && !hcl.Diagnostics(p.entry.Warnings).HasErrors() {
+		cache.Store(w.cache, p.key, p.entry)
 	}
 }
 

@@ -296,14 +296,24 @@ type Output struct {
 	// Command and Package are for a Crossplane provider.
 	Command, Package string
 	// Examples is empty if there are to be none.
-	Examples    string
-	Generators  []Generator
-	Helpers     []Helper
+	Examples   string
+	Generators []Generator
+	Helpers    []Helper
+	// PerGroup gives each group a whole tree of clients, in a folder of its own below Client.
+	PerGroup    bool
 	MaxCRDBytes int
 	// Header is the text of the user's header file.
 	Header string
 	// Conversion is the block of that name.
 	Conversion Conversion
+}
+
+// ClientOf returns the folder of the tree of clients that has a group's, given the group's folder.
+func (o Output) ClientOf(folder string) string {
+	if o.PerGroup {
+		return path.Join(o.Client, folder)
+	}
+	return o.Client
 }
 
 // Has reports whether g is to run.

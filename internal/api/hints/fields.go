@@ -145,6 +145,7 @@ func (w *walker) field(f *model.Field, above inherited) (open, omit bool) {
 		}
 		if c.block.Path.Matches(c.state) {
 			c.block.matched = true
+			c.block.noteUse(&c.block.Range)
 			m.blocks = append(m.blocks, c.block)
 		}
 	}

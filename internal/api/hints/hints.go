@@ -21,16 +21,28 @@ type Hints struct {
 	walkers map[*model.Resource]*walker
 	// lacksFields says that some resource's fields were not read.
 	lacksFields bool
+	// PatternUses holds, by resource, the parts that applied to it of the blocks whose labels are patterns.
+	PatternUses map[string]map[Use]bool
 }
+
+// Use is a field block or a hint: the number of its resource block among those with patterns, and how far into that it is.
+type Use struct{ Block, Offset int }
 
 // Shape changes the selected resources as the blocks say, in all that needs no names: it settles their types, limits
 // and defaults, and which of their fields are omitted, settable or secret.
 func Shape(resources []*model.Resource, s *settings.Settings, diags *diag.List) *Hints {
-	h := &Hints{diags: diags, walkers: map[*model.Resource]*walker{}}
-	for _, block := range s.Resources {
-		h.blocks = append(h.blocks, newResourceBlock(block, diags))
+	h := &Hints{diags: diags, walkers: map[*model.Resource]*walker{}, PatternUses: map[string]map[Use]bool{}}
+	patterns := 0
+	for _, written := range s.Resources {
+		block := newResourceBlock(written, diags)
+		if h.blocks = append(h.blocks, block); block.glob {
+			h.watch(block, patterns)
+			patterns++
+		}
 	}
+	defer func() { diags.About = "" }()
 	for _, r := range resources {
+		diags.About = r.Name
 		if s.Crossplane != nil && r.Terraform != nil && !r.Terraform.IsSettings() {
 			r.Managed = &model.Managed{ConfigGroup: r.ConfigGroup}
 		}
@@ -54,13 +66,28 @@ func Shape(resources []*model.Resource, s *settings.Settings, diags *diag.List) 
 	return h
 }
 
+// watch has the uses of a block noted in PatternUses.
+func (h *Hints) watch(block *resourceBlock, number int) {
+	block.used = func(at *hcl.Range) {
+		if h.PatternUses[h.diags.About] == nil {
+			h.PatternUses[h.diags.About] = map[Use]bool{}
+		}
+		h.PatternUses[h.diags.About][Use{number, at.Start.Byte - block.Label.Range.Start.Byte}] = true
+	}
+	for _, f := range block.fields {
+		f.used = block.used
+	}
+}
+
 // Constrain gives the kinds their CEL rules. They must be laid out, since a rule has the names in spec.
 func (h *Hints) Constrain(packages []*model.Package) {
 	for _, k := range model.Kinds(packages) {
 		if w := h.walkers[k.Resource]; w != nil && k.Parameters != nil {
+			h.diags.About = k.Resource.Name
 			w.constrain(k)
 		}
 	}
+	h.diags.About = ""
 }
 
 // ReportUnused reports the blocks and hints that applied to nothing. known names every resource of every source,
@@ -72,6 +99,16 @@ func (h *Hints) ReportUnused(known []string) {
 	advice := &adviser{}
 	for _, block := range h.blocks {
 		block.reportUnused(known, advice)
+	}
+}
+
+// ReportUnusedFor is ReportUnused for the blocks that name one of some resources, when others have no fields.
+func (h *Hints) ReportUnusedFor(wanted func(string) bool, known []string) {
+	advice := &adviser{}
+	for _, block := range h.blocks {
+		if !block.glob && wanted(block.Label.Text) {
+			block.reportUnused(known, advice)
+		}
 	}
 }
 
@@ -183,6 +220,14 @@ type hintLog struct {
 	diags *diag.List
 	glob  bool
 	hints []*hintResult
+	// used, if it is set, is told of each use.
+	used func(at *hcl.Range)
+}
+
+func (t *hintLog) noteUse(at *hcl.Range) {
+	if t.used != nil {
+		t.used(at)
+	}
 }
 
 // hintResult is how one hint fared over all its matches.
@@ -202,6 +247,7 @@ func (t *hintLog) applies(at *hcl.Range, subject, problem string) bool {
 	switch o := t.hints[i]; {
 	case problem == "":
 		o.applied = true
+		t.noteUse(at)
 	case !t.glob:
 		t.diags.Errorf(at, "Hint cannot apply", "This cannot apply to %s: %s", subject, problem)
 	case o.refusal == "":

@@ -1,6 +1,7 @@
 package known
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -110,7 +111,7 @@ func (m *matcher) value(f *model.Field, t *model.Type, goType reflect.Type) fit 
 
 // emptyLoss says what goes wrong with a field that is empty, null or absent, in a member that can hold its other values.
 func (m *matcher) emptyLoss(f *model.Field, own *member) string {
-	kind, empty := own.goType.Kind(), f.Empty
+	kind, empty := own.goType.Kind(), emptiness(f)
 	// A server takes such a null for no value.
 	writesNull := kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map || encoded[own.goType] == model.Time
 	switch {
@@ -137,15 +138,18 @@ func (m *matcher) emptyLoss(f *model.Field, own *member) string {
 
 // takesEmpty reports whether a field takes the zero value of a Go type, and means by it what it does by no value.
 func (m *matcher) takesEmpty(f *model.Field, goType reflect.Type) bool {
-	if f.Empty.Verdict != model.Accepted || f.Empty.Default != "" {
+	if empty := emptiness(f); empty.Verdict != model.Accepted || empty.Default != "" {
 		return false
 	}
 	s := m.structs[goType]
 	return s == nil || !slices.ContainsFunc(f.Type.Members(), func(held *model.Field) bool {
 		own := s.members[held.Name]
 		if own.omitted || own.goType.Kind() == reflect.Pointer || own.goType.Kind() == reflect.Slice || own.goType.Kind() == reflect.Map {
-			return held.Required || held.Empty.Default != ""
+			return held.Required || emptiness(held).Default != ""
 		}
 		return !m.takesEmpty(held, own.goType)
 	})
 }
+
+// emptiness returns what the CRD says of a field's empty value, which is nothing for one that a hint has added.
+func emptiness(f *model.Field) *model.Emptiness { return cmp.Or(f.Empty, &model.Emptiness{}) }

@@ -68,6 +68,16 @@ func ResolveReferences(packages []*model.Package, diags *diag.List) {
 	}
 }
 
+// Follow returns where a reference hint leads from an object of each scope, or nothing if it leads nowhere.
+func Follow(hint model.Reference, byScope map[model.Scope]map[string]*model.KindVersion) []model.ReferenceTarget {
+	var diags diag.List
+	targets := []model.ReferenceTarget{follow(hint, byScope[model.Cluster], &diags), follow(hint, byScope[model.Namespaced], &diags)}
+	if diags.All.HasErrors() {
+		return nil
+	}
+	return targets
+}
+
 func through(path []string, f *model.Field) []string {
 	path = append(slices.Clip(path), f.JSONName)
 	for t := f.Type; t.Elem != nil; t = t.Elem {

@@ -4,12 +4,14 @@ package naming
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/kindgen/kindgen/internal/api/lock"
 	"github.com/kindgen/kindgen/internal/diag"
+	"github.com/kindgen/kindgen/internal/jobs"
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/settings"
 )
@@ -39,11 +41,18 @@ func Assign(resources []*model.Resource, s *settings.Settings, old *lock.Lock, c
 	}
 	groups := slices.Sorted(maps.Keys(byGroup))
 	folders := n.folders(groups, twins, s.Groups, complete)
-	var packages []*model.Package
-	for _, group := range groups {
-		packages = append(packages, n.group(group, folders[group], byGroup[group])...)
+	namers, packages := make([]*namer, len(groups)), make([][]*model.Package, len(groups))
+	_ = jobs.Each(context.Background(), len(groups), func(i int) error {
+		own, resources := *n, byGroup[groups[i]]
+		own.List, own.spellings, own.next, own.older = &diag.List{About: resources[0].Name}, spellings{}, lock.New(), map[*model.Resource]*namer{}
+		namers[i], packages[i] = &own, own.group(groups[i], folders[groups[i]], resources)
+		return nil
+	})
+	for _, own := range namers {
+		diags.Merge(own.List)
+		maps.Copy(n.next.Resources, own.next.Resources)
 	}
-	return packages, n.next
+	return slices.Concat(packages...), n.next
 }
 
 // group names one group. What the lock has is taken first, so that nothing new can displace it.

@@ -258,12 +258,12 @@ func (a *arranger) printSources(t *text, usual map[hintKey]string, byFirstWord b
 	}
 	t.printf("}\n\ncrossplane {}")
 	if len(a.needs[scopeKey]) > manyResources {
-		t.printf("\n# The informers of so many groups would take an hour to compile.\noutput { generators = %s }", diag.QuoteList([]string{"deepcopy", "clientset", "listers", "applyconfiguration", "crds"}))
+		t.printf("\noutput { clientsets = \"per_group\" } # a program then compiles only the groups that it uses")
 	}
 }
 
-// manyResources is the most for which all clients are generated.
-const manyResources = 250
+// manyResources is the most that get one clientset for all their groups.
+const manyResources = 150
 
 // wrapped spells a list on as many lines as it needs.
 func wrapped(items []string) string {

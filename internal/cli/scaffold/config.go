@@ -18,19 +18,17 @@ import (
 	"github.com/kindgen/kindgen/internal/words"
 )
 
-const (
-	// One package of more resources than this compiles slowly.
-	large = 150
-	// With more, there are so many groups that their informers take an hour to compile.
-	huge = 500
-)
+// One package of more resources than this compiles slowly.
+const large = 150
 
 // config is what the template of gen.hcl takes. Its strings are quoted already, but for the domain, the pin and Root.
 type config struct {
 	Request
-	Providers                 []providerBlock
-	CRDs                      *crdsBlock
-	Docs, Example, Generators string
+	Providers     []providerBlock
+	CRDs          *crdsBlock
+	Docs, Example string
+	// PerGroup says that there are so many groups that each needs a clientset of its own.
+	PerGroup bool
 	// Root is the path to the module's folder, if the output goes there and not beside the config.
 	Root string
 }
@@ -90,9 +88,8 @@ func (c *config) addProviders(schema, name string, dumped []byte) error {
 	}
 	if total == 0 {
 		return fmt.Errorf("%s lists no resources", name)
-	} else if total > huge {
-		c.Generators = `"deepcopy", "clientset", "listers", "applyconfiguration", "crds"`
 	}
+	c.PerGroup = slices.ContainsFunc(c.Providers, func(p providerBlock) bool { return p.Large })
 	return nil
 }
 

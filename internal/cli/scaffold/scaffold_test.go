@@ -68,9 +68,9 @@ func TestAModuleThatIsThereGetsOnlyWhatItLacks(t *testing.T) {
 
 func TestTheConfigSuitsTheProvidersSize(t *testing.T) {
 	t.Parallel()
-	for resources, want := range map[int][2]bool{150: {false, false}, 151: {true, false}, 500: {true, false}, 501: {true, true}} {
+	for resources, want := range map[int][2]bool{150: {false, false}, 151: {true, true}} {
 		_, files := start(t, scaffold.Request{}, fixture.Files{"schema.json": schemaOf(resources)})
-		got := [2]bool{strings.Contains(files["gen.hcl"], `groups = "first_word"`), strings.Contains(files["gen.hcl"], "generators = ")}
-		fixture.Equal(t, fmt.Sprintf("whether %d resources get groups, and fewer generators", resources), got, want)
+		got := [2]bool{strings.Contains(files["gen.hcl"], `groups = "first_word"`), strings.Contains(files["gen.hcl"], `clientsets = "per_group"`)}
+		fixture.Equal(t, fmt.Sprintf("whether %d resources get groups, and a clientset for each", resources), got, want)
 	}
 }

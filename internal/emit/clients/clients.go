@@ -44,14 +44,23 @@ type API struct {
 	Header   string
 }
 
+// Renderer holds what can be worked out once for all the groups of an API. Several goroutines may use it.
+type Renderer struct {
+	deepCopy, apply stamp
+	// heads holds the formatted tops of files, by their source.
+	heads sync.Map
+}
+
+// NewRenderer returns one for a run.
+func NewRenderer() *Renderer { return &Renderer{deepCopy: deepCopyStamp(), apply: applyStamp()} }
+
 // plan is a job for each file that is wanted, and the part that it belongs to.
 type plan struct {
+	*Renderer
 	API
 	wanted map[Part]bool
 	jobs   []jobs.Job
 	parts  []Part
-	// heads holds the formatted tops of files, by their source.
-	heads sync.Map
 }
 
 func (p *plan) want(part Part, work ...jobs.Job) {
@@ -68,19 +77,41 @@ type run struct {
 	clients  bool
 }
 
-// klogExit guards klog.OsExit, which is one variable for the whole process.
-var klogExit sync.Mutex
+// generators guards what the generators share in a process: klog.OsExit, which is replaced while there are users, and whatever their
+// GetTargets touch.
+var generators struct {
+	sync.Mutex
+	users int
+	exit  func(int)
+}
+
+// catchFatal keeps klog.Fatal, with which the generators report a fault, from ending the process, until done is called.
+func catchFatal() (done func()) {
+	generators.Lock()
+	defer generators.Unlock()
+	if generators.users++; generators.users == 1 {
+		generators.exit, klog.OsExit = klog.OsExit, func(int) { panic("code-generator gave up, for the reason logged above") }
+	}
+	return func() {
+		generators.Lock()
+		defer generators.Unlock()
+		if generators.users--; generators.users == 0 {
+			klog.OsExit = generators.exit
+		}
+	}
+}
+
+func (p *plan) fill() error {
+	generators.Lock()
+	defer generators.Unlock()
+	return errors.Join(p.planTypes(), p.planClients())
+}
 
 // Render makes the wanted parts, with the generators that the output asks for.
-func Render(ctx context.Context, api API, wanted map[Part]bool) (map[Part][]model.File, error) {
-	// The generators report a fault with klog.Fatal, which prints it and then would end the process.
-	klogExit.Lock()
-	defer klogExit.Unlock()
-	defer func(exit func(int)) { klog.OsExit = exit }(klog.OsExit)
-	klog.OsExit = func(int) { panic("code-generator gave up, for the reason logged above") }
-
-	p := &plan{API: api, wanted: wanted}
-	if err := errors.Join(p.planTypes(), p.planClients()); err != nil {
+func (r *Renderer) Render(ctx context.Context, api API, wanted map[Part]bool) (map[Part][]model.File, error) {
+	defer catchFatal()()
+	p := &plan{Renderer: r, API: api, wanted: wanted}
+	if err := p.fill(); err != nil {
 		return nil, err
 	}
 	files, err := jobs.Run(ctx, p.jobs)
@@ -94,7 +125,7 @@ func Render(ctx context.Context, api API, wanted map[Part]bool) (map[Part][]mode
 // needed returns the packages that the wanted parts of one sort are made from. Those about the whole API need all.
 func (p *plan) needed(clients, whole bool) []*model.Package {
 	return slices.DeleteFunc(slices.Clone(p.Packages), func(pkg *model.Package) bool {
-		return !p.wanted[Part{pkg.Folder, clients}] && (!whole || !p.wanted[Part{"", clients}])
+		return !p.wanted[Part{Folder: pkg.Folder, Clients: clients}] && (!whole || !p.wanted[Part{Clients: clients}])
 	})
 }
 
@@ -107,11 +138,15 @@ func (p *plan) newRun(packages []*model.Package, describe func(*model.Package) *
 	return r
 }
 
+func (p *plan) describeOutline(outline *model.Package) *gotypes.Package {
+	return gotypes.Describe(outline, p.Output.APIs, p.Module.Import(p.Output.APIs))
+}
+
 // planTypes plans deepcopy first, because its files take the longest.
 func (p *plan) planTypes() error {
 	if packages := p.needed(false, false); p.Output.Has(settings.DeepCopy) && len(packages) > 0 {
 		r := p.newRun(packages, p.Describe, false)
-		r.add(settings.DeepCopy, deepcopygen.NameSystems, deepCopyStamp(), deepcopygen.GetTargets(r.context(), &deepcopyargs.Args{OutputFile: "zz_generated.deepcopy.go"}))
+		r.add(settings.DeepCopy, deepcopygen.NameSystems, p.deepCopy, deepcopygen.GetTargets(r.context(), &deepcopyargs.Args{OutputFile: "zz_generated.deepcopy.go"}))
 	}
 	if packages := p.needed(false, true); p.Output.Has(settings.ApplyConfiguration) && len(packages) > 0 {
 		return p.planApplyConfigurations(packages)
@@ -120,12 +155,12 @@ func (p *plan) planTypes() error {
 }
 
 func (p *plan) planClients() error {
-	r := p.newRun(Outlines(p.needed(true, true)), func(outline *model.Package) *gotypes.Package {
-		return gotypes.Describe(outline, p.Output.APIs, p.Module.Import(p.Output.APIs))
-	}, false)
-	if r.clients = true; len(r.packages) == 0 {
+	packages := p.needed(true, true)
+	if len(packages) == 0 || !p.Output.Has(settings.Clientset) && !p.Output.Has(settings.Listers) {
 		return nil
 	}
+	r := p.newRun(Outlines(packages), p.describeOutline, false)
+	r.clients = true
 	if r.Output.Has(settings.Clientset) {
 		r.planClientset()
 	}
@@ -181,12 +216,16 @@ func (r *run) planClientset() {
 }
 
 func (p *plan) planApplyConfigurations(packages []*model.Package) error {
-	r := p.newRun(packages, p.Describe, true)
-	targets, err := r.applyTargets(definitions(packages, p.Module.Import(p.Output.APIs)))
+	merging, describe := definitions(packages, p.Module.Import(p.Output.APIs)), p.Describe
+	if len(p.needed(false, false)) == 0 {
+		packages, describe = IndexOf(packages).stubs(), p.describeOutline
+	}
+	r := p.newRun(packages, describe, true)
+	targets, err := r.applyTargets(merging)
 	if err != nil {
 		return fmt.Errorf("apply configurations need a temporary file (TMPDIR says where): %w", err)
 	}
-	r.add(settings.ApplyConfiguration, applygen.NameSystems, applyStamp(), targets)
+	r.add(settings.ApplyConfiguration, applygen.NameSystems, p.apply, targets)
 	for _, pkg := range r.packages {
 		p.want(Part{Folder: pkg.Folder}, pkg.OpenJobs(path.Join(p.Output.Client, "applyconfiguration", pkg.Dir()), applygen.ApplyConfigurationTypeSuffix, p.Header)...)
 	}

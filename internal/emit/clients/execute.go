@@ -44,11 +44,16 @@ func (r *run) add(which settings.Generator, nameSystems func() namer.NameSystems
 			stamp = nil
 		}
 		// A generator would otherwise look at every type to find its own.
-		own := map[string][]*types.Type{}
+		own, files := map[string][]*types.Type{}, map[string]string{}
 		if which == settings.ApplyConfiguration && part.Folder != "" {
 			for _, t := range all {
 				name := strings.ToLower(t.Name.Name) + ".go"
 				own[name] = append(own[name], t)
+			}
+			for _, f := range p.Files {
+				for _, d := range f.Decls {
+					files[strings.ToLower(d.Name)+".go"] = FileOf(p, f)
+				}
 			}
 		}
 		taken := map[string]bool{}
@@ -58,7 +63,7 @@ func (r *run) add(which settings.Generator, nameSystems func() namer.NameSystems
 				order = only
 			}
 			patch := r.patcherFor(which, dir, p != nil, n)
-			r.want(part, func() (model.File, error) {
+			r.want(Part{part.Folder, part.Clients, files[g.Filename()]}, func() (model.File, error) {
 				content, err := r.content(target, &wrapped{Generator: g, run: r, which: which, stamp: stamp, target: target.Path()}, patch, nameSystems, order)
 				return model.File{Path: file, Content: content}, err
 			})
@@ -87,20 +92,23 @@ func (r *run) content(target generator.Target, g *wrapped, patch patcher, nameSy
 		}
 		body = body[len(clause):]
 	}
+	if g.which == settings.DeepCopy {
+		body = withCopiers(body)
+	}
 	return slices.Concat([]byte(r.Header), head, body), nil
 }
 
 // head formats the top of a file, down to its imports. It adds none, which would need the go command.
-func (p *plan) head(source string) ([]byte, error) {
+func (r *Renderer) head(source string) ([]byte, error) {
 	// The generator lists its imports in any order.
 	key := strings.Join(slices.Sorted(strings.Lines(source)), "")
-	known, ok := p.heads.Load(key)
+	known, ok := r.heads.Load(key)
 	if ok {
 		return known.([]byte), nil
 	}
 	formatted, err := imports.Process("", []byte(source), &imports.Options{Comments: true, TabIndent: true, TabWidth: 8, FormatOnly: true})
 	if err == nil {
-		p.heads.Store(key, formatted)
+		r.heads.Store(key, formatted)
 	}
 	return formatted, err
 }

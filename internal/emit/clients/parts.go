@@ -1,6 +1,7 @@
 package clients
 
 import (
+	gotypes "github.com/kindgen/kindgen/internal/emit/types"
 	"github.com/kindgen/kindgen/internal/model"
 )
 
@@ -10,7 +11,12 @@ type Part struct {
 	Folder string
 	// Clients stands for the clientset, listers and informers, and its absence for deepcopy and apply configurations.
 	Clients bool
+	// File sets apart the apply configurations for one file of types, as FileOf names it. They are made only with the rest of their group's.
+	File string
 }
+
+// FileOf returns the Part.File of a file of types.
+func FileOf(p *gotypes.Package, f *gotypes.File) string { return p.Name + "/" + f.Name }
 
 // Outlines returns packages with no more than their clients are made from.
 func Outlines(packages []*model.Package) []*model.Package {
@@ -55,4 +61,18 @@ func IndexOf(packages []*model.Package) Index {
 		index.built = append(index.built, names)
 	}
 	return index
+}
+
+// stubs returns packages with no more than an Index says of them: each kind holds every struct, which has one member. The whole
+// types of a large API would take more memory than all else.
+func (index Index) stubs() []*model.Package {
+	for i, p := range index.outlines {
+		first := p.Kinds[0]
+		for _, name := range index.built[i] {
+			s := &model.Struct{Decl: model.Decl{Name: name}, Fields: []*model.Field{{JSONName: "a", GoName: "A", Type: &model.Type{Form: model.String}}}}
+			first.Structs = append(first.Structs, s)
+			first.Root.Fields = append(first.Root.Fields, &model.Field{JSONName: name, GoName: name, Type: &model.Type{Form: model.Object, Struct: s}})
+		}
+	}
+	return index.outlines
 }

@@ -34,22 +34,6 @@ func fillings(c *generator.Context, target string, t *types.Type, all []*stencil
 	return out
 }
 
-func deepCopyStamp() stamp {
-	s := &stencils{before: []string{"\treturn\n}"}, patch: unpatched}
-	return func(g generator.Generator, c *generator.Context, target string, t *types.Type, to *bytes.Buffer) bool {
-		all, ok := s.forStruct(g, t)
-		if !ok {
-			return false
-		}
-		s.framed[0].write(to, filling{structName: t.Name.Name})
-		for i, f := range fillings(c, target, t, all) {
-			all[i].places[0].write(to, f)
-		}
-		s.framed[1].write(to, filling{structName: t.Name.Name})
-		return true
-	}
-}
-
 func applyStamp() stamp {
 	s := &stencils{before: []string{"}\n", ""}, patch: patchTags}
 	return func(g generator.Generator, c *generator.Context, target string, t *types.Type, to *bytes.Buffer) bool {

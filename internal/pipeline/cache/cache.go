@@ -1,5 +1,5 @@
 // Package cache remembers which files some inputs gave. It holds digests and no content: a file is reused only from the
-// module itself, and only if it is still what was made, so nothing in the cache can reach the output.
+// module itself, and only if it is still what was made.
 package cache
 
 import (
@@ -13,42 +13,33 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/kindgen/kindgen/internal/interrupt"
 	"github.com/kindgen/kindgen/internal/model"
-	"github.com/kindgen/kindgen/internal/ondisk"
 )
 
 const (
 	variable = "KINDGEN_CACHE"
-	// maxMiB bounds the folder. All of the aws provider takes 10, and 4 more for each edit.
+	// maxMiB bounds the folder. All of the aws provider takes 15.
 	maxMiB = 128
 	// blockBytes is the least that a file takes on disk.
 	blockBytes = 4096
 )
 
-// Cache is the cache as one run on one module sees it. Whatever fails in it is a miss.
+// Cache is the cache as one run on one module sees it. Whatever fails in it is a miss. Several goroutines may use it.
 type Cache struct {
 	// Build stands for kindgen's own build, and starts every key.
 	Build Key
-	// Kept holds the paths of the files that are on disk as they would be made.
-	Kept []string
 
 	dir, module string
-	// verified holds the digest of each file that has been found on disk.
-	verified map[string]Key
+	digests     digests
 }
 
-var build = sync.OnceValues(func() (Key, bool) {
-	path, _ := os.Executable() // then there is no such file
-	return SumFile(path, 1<<10)
-})
-
-// Open returns the user's cache, or nil if there is none.
+// Open returns the user's cache, or nil if there is none. It must be closed.
 func Open(module string) *Cache {
 	dir := os.Getenv(variable)
 	if base, err := os.UserCacheDir(); dir == "" && err == nil {
@@ -57,11 +48,28 @@ func Open(module string) *Cache {
 	if dir == "" || dir == "off" {
 		return nil
 	}
-	id, ok := build()
-	if !ok {
+	c := &Cache{dir: dir, module: module}
+	c.loadDigests()
+	id, ok := build(c)
+	if c.Build = id; !ok {
 		return nil
 	}
-	return &Cache{Build: id, dir: dir, module: module, verified: map[string]Key{}}
+	return c
+}
+
+// ownSum is the digest of the running program, once it is known.
+var ownSum atomic.Pointer[Key]
+
+func build(c *Cache) (Key, bool) {
+	if sum := ownSum.Load(); sum != nil {
+		return *sum, true
+	}
+	path, _ := os.Executable() // then there is no such file
+	sum, ok := c.Sum(path, 1<<10)
+	if ok {
+		ownSum.Store(&sum)
+	}
+	return sum, ok
 }
 
 // Entry is what some inputs gave.
@@ -69,9 +77,9 @@ type Entry struct {
 	Paths []string
 	Sums  []Key
 
-	// Kinds counts its kinds, and Large its CRDs that need server-side apply.
-	Kinds, Large int
-	Warnings     Warnings
+	// Large counts its CRDs that need server-side apply.
+	Large    int
+	Warnings Warnings
 }
 
 // Warnings are diagnostics that can be stored.
@@ -83,10 +91,15 @@ func (w Warnings) GobEncode() ([]byte, error) { return json.Marshal(hcl.Diagnost
 // GobDecode implements gob.GobDecoder.
 func (w *Warnings) GobDecode(text []byte) error { return json.Unmarshal(text, (*hcl.Diagnostics)(w)) }
 
-// Add adds files to the entry.
-func (e *Entry) Add(files []model.File) {
+// Add adds files that have been made to the entry. With no cache, it spares itself their digests.
+func (e *Entry) Add(files []model.File, c *Cache) {
 	for _, f := range files {
-		e.Paths, e.Sums = append(e.Paths, f.Path), append(e.Sums, sha256.Sum256(f.Content))
+		var sum Key
+		if c != nil {
+			sum = sumOf(f.Bytes())
+			c.digests.noteMade(f.Path, sum)
+		}
+		e.Paths, e.Sums = append(e.Paths, f.Path), append(e.Sums, sum)
 	}
 }
 
@@ -97,65 +110,41 @@ func (e *Entry) Join(other *Entry) {
 }
 
 func (c *Cache) path(key Key) string {
-	return filepath.Join(c.dir, hex.EncodeToString(key[:])+".entry")
+	return filepath.Join(c.dir, hex.EncodeToString([]byte(key))+".entry")
 }
 
 // checksum returns what ends an entry's file, and shows that it is whole and has its own name.
 func checksum(key Key, content []byte) []byte {
-	sum := sha256.Sum256(slices.Concat(key[:], content))
-	return sum[:]
+	hash := sha256.New()
+	hash.Write([]byte(key))
+	hash.Write(content)
+	return hash.Sum(nil)
 }
 
-func (c *Cache) load(key Key) *Entry {
+// Load returns what Store recorded under a key, or nil.
+func Load[T any](c *Cache, key Key) *T {
 	if info, err := os.Stat(c.path(key)); err != nil || !info.Mode().IsRegular() || info.Size() > maxMiB<<20 {
 		return nil
 	}
 	text, _ := os.ReadFile(c.path(key)) // then it has no checksum
-	end := max(0, len(text)-sha256.Size)
-	var e Entry
-	if !bytes.Equal(text[end:], checksum(key, text[:end])) || gob.NewDecoder(bytes.NewReader(text)).Decode(&e) != nil {
+	end, into := max(0, len(text)-sha256.Size), new(T)
+	if !bytes.Equal(text[end:], checksum(key, text[:end])) || gob.NewDecoder(bytes.NewReader(text)).Decode(into) != nil {
 		return nil
 	}
 	_ = os.Chtimes(c.path(key), time.Time{}, time.Now()) // it is then trimmed sooner
-	return &e
+	return into
 }
 
-// Reuse returns, for each key, its entry if all of its files are on disk as they were made, and else nil.
-func (c *Cache) Reuse(keys ...Key) []*Entry {
-	entries := make([]*Entry, len(keys))
-	root, err := os.OpenRoot(c.module)
-	if err != nil {
-		return entries
+// Reuse returns the entry under a key if all of its files are on disk as they were made, and else nil.
+func (c *Cache) Reuse(key Key) *Entry {
+	if e := Load[Entry](c, key); e != nil && c.Intact(e)[0] {
+		return e
 	}
-	defer root.Close()
-	var unread Entry
-	for i, key := range keys {
-		if entries[i] = c.load(key); entries[i] == nil {
-			continue
-		}
-		for j, name := range entries[i].Paths {
-			if sum := entries[i].Sums[j]; c.verified[name] != sum {
-				unread.Paths, unread.Sums = append(unread.Paths, name), append(unread.Sums, sum)
-			}
-		}
-	}
-	for i, same := range ondisk.Match(root, unread.Paths, func(i int, content []byte) bool { return sha256.Sum256(content) == unread.Sums[i] }) {
-		if same {
-			c.verified[unread.Paths[i]] = unread.Sums[i]
-		}
-	}
-	for i, e := range entries {
-		if e != nil && slices.EqualFunc(e.Paths, e.Sums, func(name string, sum Key) bool { return c.verified[name] == sum }) {
-			c.Kept = append(c.Kept, e.Paths...)
-		} else {
-			entries[i] = nil
-		}
-	}
-	return entries
+	return nil
 }
 
-// Store records an entry. It is renamed into place, so that another run reads all of it or none.
-func (c *Cache) Store(key Key, e *Entry) {
+// Store records an entry, or anything else that gob can encode. It is renamed into place, so that another run reads all of it or none.
+func Store[T any](c *Cache, key Key, e *T) {
 	var text bytes.Buffer
 	if gob.NewEncoder(&text).Encode(e) != nil || os.MkdirAll(c.dir, 0o777) != nil {
 		return

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
+
 	"github.com/kindgen/kindgen/internal/model"
 	"github.com/kindgen/kindgen/internal/pipeline/cache"
 	"github.com/kindgen/kindgen/internal/testkit/fixture"
@@ -25,8 +26,9 @@ func useCache(t *testing.T) string {
 }
 
 func TestAnEntryIsReusedOnlyWhileItAndItsFilesAreWhole(t *testing.T) {
-	key, entry := cache.KeyOf(cache.Key{}, "inputs"), &cache.Entry{Kinds: 2, Warnings: cache.Warnings{{Severity: hcl.DiagWarning, Summary: "Odd", Subject: &hcl.Range{Filename: "gen.hcl"}}}}
-	entry.Add([]model.File{{Path: "apis/a.go", Content: []byte("made")}})
+	useCache(t)
+	key, entry := cache.KeyOf("", "inputs"), &cache.Entry{Large: 2, Warnings: cache.Warnings{{Severity: hcl.DiagWarning, Summary: "Odd", Subject: &hcl.Range{Filename: "gen.hcl"}}}}
+	entry.Add([]model.File{{Path: "apis/a.go", Content: []byte("made")}}, cache.Open(t.TempDir()))
 	for name, harm := range map[string]func(module, stored string) error{
 		"nothing": nil,
 		"an edited file": func(module, _ string) error {
@@ -37,15 +39,14 @@ func TestAnEntryIsReusedOnlyWhileItAndItsFilesAreWhole(t *testing.T) {
 		"a removed entry": func(_, stored string) error { return os.Remove(stored) },
 	} {
 		dir, module := useCache(t), fixture.Folder(t, fixture.Files{"apis/a.go": "made"})
-		cache.Open(module).Store(key, entry)
-		want, kept := entry, entry.Paths
+		cache.Store(cache.Open(module), key, entry)
+		want := entry
 		if harm != nil {
 			fixture.Must(t, harm(module, filepath.Join(dir, fmt.Sprintf("%x.entry", key))))
-			want, kept = nil, nil
+			want = nil
 		}
 		c := cache.Open(module)
-		fixture.Equal(t, "the entries after "+name, c.Reuse(key, cache.KeyOf(key, "other")), []*cache.Entry{want, nil})
-		fixture.Equal(t, "the kept files after "+name, c.Kept, kept)
+		fixture.Equal(t, "the entries after "+name, []*cache.Entry{c.Reuse(key), c.Reuse(cache.KeyOf(key, "other"))}, []*cache.Entry{want, nil})
 	}
 }
 

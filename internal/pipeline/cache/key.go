@@ -5,46 +5,30 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
-	"io"
 	"math"
-	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/settings"
 )
 
-// Key is a digest of everything that some files were made from.
-type Key [sha256.Size]byte
+// Key is a digest of everything that some files were made from. gob would encode an array byte by byte.
+type Key string
 
-// SumFile returns the digest of a regular file of no more than so many MiB.
-func SumFile(name string, limitMiB int64) (sum Key, ok bool) {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > limitMiB<<20 {
-		return sum, false
-	}
-	f, err := os.Open(name)
-	if err != nil {
-		return sum, false
-	}
-	defer f.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, f)
-	return Key(hash.Sum(nil)), err == nil
-}
-
-// KeyOf returns the digest of a key and of all that a value reaches, but for places in gen.hcl. It goes by reflection, so
+// KeyOf returns the digest of a key and of all that a value reaches, but for places in gen.hcl and on disk. It goes by reflection, so
 // that a field added to the model cannot be forgotten. A value that cannot be read as data, because it holds a cycle or
 // such a thing as a function, gets a random key, which the cache never finds.
-func KeyOf[T any](base Key, value T) (key Key) {
+func KeyOf[T any](base Key, value T) Key {
 	hash := sha256.New()
 	d := &digester{Writer: bufio.NewWriter(hash), seen: map[uintptr]uint64{}}
-	d.text(string(base[:]))
+	d.text(string(base))
 	if d.value(reflect.ValueOf(&value).Elem(), 0); d.unreadable {
-		_, _ = rand.Read(key[:]) // it never fails
-		return key
+		hash.Write([]byte(rand.Text()))
 	}
 	_ = d.Flush() // a hash takes everything
 	return Key(hash.Sum(nil))
@@ -75,7 +59,8 @@ func (d *digester) flag(b bool) bool {
 }
 
 var (
-	rangeType = reflect.TypeFor[hcl.Range]()
+	rangeType, regexpType            = reflect.TypeFor[hcl.Range](), reflect.TypeFor[regexp.Regexp]()
+	inputType, savedType, moduleType = reflect.TypeFor[settings.Input](), reflect.TypeFor[settings.SavedVersion](), reflect.TypeFor[settings.Module]()
 	// sharedTypes are the pointers that a model may reach by several ways, or in a circle.
 	sharedTypes = [...]reflect.Type{
 		reflect.TypeFor[*model.Struct](), reflect.TypeFor[*model.KindVersion](), reflect.TypeFor[*model.Terraform](), reflect.TypeFor[*model.Pairing](),
@@ -101,11 +86,7 @@ func (d *digester) value(v reflect.Value, depth int) {
 	case v.CanFloat():
 		d.number(math.Float64bits(v.Float()))
 	case kind == reflect.Struct:
-		if v.Type() != rangeType {
-			for i := range v.NumField() {
-				d.value(v.Field(i), depth+1)
-			}
-		}
+		d.fields(v, depth)
 	case kind == reflect.Interface:
 		if !d.flag(v.IsNil()) {
 			d.text(v.Elem().Type().String())
@@ -133,6 +114,23 @@ func (d *digester) value(v reflect.Value, depth int) {
 	}
 }
 
+func (d *digester) fields(v reflect.Value, depth int) {
+	skipped := ""
+	switch v.Type() {
+	case rangeType, regexpType: // a pattern has its text too
+		return
+	case inputType, savedType:
+		skipped = "Abs"
+	case moduleType:
+		skipped = "Dir"
+	}
+	for i := range v.NumField() {
+		if skipped == "" || v.Type().Field(i).Name != skipped {
+			d.value(v.Field(i), depth+1)
+		}
+	}
+}
+
 // repeats reports whether a pointer is one of sharedTypes and has been read, and then writes its number.
 func (d *digester) repeats(v reflect.Value) bool {
 	if !slices.Contains(sharedTypes[:], v.Type()) {
@@ -144,4 +142,9 @@ func (d *digester) repeats(v reflect.Value) bool {
 	}
 	d.number(n)
 	return seen
+}
+
+func sumOf(content []byte) Key {
+	sum := sha256.Sum256(content)
+	return Key(sum[:])
 }

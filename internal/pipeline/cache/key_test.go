@@ -16,7 +16,7 @@ func TestKeyTellsValuesOfEveryKindApart(t *testing.T) {
 		{[]string(nil), []string{}}, {[]string{"ab", ""}, []string{"a", "b"}}, {map[string]int{"a": 1}, map[string]int{"b": 1}},
 		{new(1), new(2)}, {[1]bool{true}, [1]bool{}},
 	} {
-		first, again, other := cache.KeyOf(cache.Key{}, pair[0]), cache.KeyOf(cache.Key{}, pair[0]), cache.KeyOf(cache.Key{}, pair[1])
+		first, again, other := cache.KeyOf("", pair[0]), cache.KeyOf("", pair[0]), cache.KeyOf("", pair[1])
 		if first != again || first == other {
 			t.Errorf("%#v and %#v: the key repeats: %t; the keys differ: %t", pair[0], pair[1], first == again, first != other)
 		}
@@ -29,7 +29,7 @@ func TestWhatIsNotDataIsNeverFound(t *testing.T) {
 	cycle := &node{}
 	cycle.left, cycle.right = cycle, cycle
 	for _, value := range []any{func() {}, make(chan int), cycle, map[int]int{1: 1}, 1i} {
-		if first, again := cache.KeyOf(cache.Key{}, value), cache.KeyOf(cache.Key{}, value); first == again {
+		if first, again := cache.KeyOf("", value), cache.KeyOf("", value); first == again {
 			t.Errorf("%T has a key that repeats", value)
 		}
 	}

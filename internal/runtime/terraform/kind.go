@@ -4,6 +4,7 @@ package terraform
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"regexp"
 	"strings"
 	"sync"
@@ -13,6 +14,10 @@ import (
 
 // Secrets returns the data of a Secret.
 type Secrets = func(namespace, name string) (map[string][]byte, error)
+
+// Part is a pointer to a part of an object, such as spec.forProvider. With a type parameter in its place, each function would be
+// compiled again for every kind, and that would be two fifths of the time that an API takes to compile.
+type Part = any
 
 // Kind says how one kind stands to its Terraform resource.
 type Kind struct {
@@ -35,11 +40,11 @@ func (k *Kind) steps() *step {
 }
 
 // Values returns the parameters of an object in a namespace as Terraform's values.
-func Values[P any](k *Kind, parameters *P, namespace string, get Secrets) (map[string]any, error) {
+func Values(k *Kind, parameters Part, namespace string, get Secrets) (map[string]any, error) {
 	return values(k, parameters, writer{secretReader: &secretReader{namespace: namespace, get: get}})
 }
 
-func values[P any](k *Kind, parameters *P, w writer) (map[string]any, error) {
+func values(k *Kind, parameters Part, w writer) (map[string]any, error) {
 	spec, err := asJSON(parameters)
 	if w.skipsUnnamed = k.FromUpjet; err == nil {
 		spec, err = w.value(k.steps(), spec)
@@ -57,7 +62,7 @@ var resourceName = regexp.MustCompile(`^[\pL_][\pL\p{Nd}_-]*$`)
 var metaArguments = []string{"connection", "count", "depends_on", "for_each", "lifecycle", "locals", "provider", "provisioner"}
 
 // File returns a .tf.json file that declares the parameters as a resource or data source with this name.
-func File[P any](k *Kind, name string, parameters *P, namespace string, get Secrets) ([]byte, error) {
+func File(k *Kind, name string, parameters Part, namespace string, get Secrets) ([]byte, error) {
 	if !resourceName.MatchString(name) {
 		return nil, fmt.Errorf("%q cannot name a Terraform resource: use letters, digits, dashes and underscores, and start with a letter or an underscore", name)
 	}
@@ -100,16 +105,17 @@ func (k *Kind) Requirement() (name, source, version string) {
 }
 
 // Observe replaces an observation by Terraform's values, less the secret ones. After an error it is as it was.
-func Observe[O any](k *Kind, values map[string]any, observation *O) error {
-	var next O
+func Observe(k *Kind, values map[string]any, observation Part) error {
+	into := reflect.ValueOf(observation).Elem()
+	next := reflect.New(into.Type())
 	status, err := read(k.steps(), values)
 	if err != nil {
 		return located(err, "status.atProvider")
 	}
 	text, err := encode(status, "")
-	if err := errors.Join(err, kjson.Unmarshal(text, &next)); err != nil {
+	if err := errors.Join(err, kjson.Unmarshal(text, next.Interface())); err != nil {
 		return located(err, "status.atProvider")
 	}
-	*observation = next
+	into.Set(next.Elem())
 	return nil
 }

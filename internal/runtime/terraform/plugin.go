@@ -20,7 +20,7 @@ func (o Object) Arguments(forProvider, initProvider, optional bool, get Secrets,
 }
 
 // Settings returns the settings of a provider config in a namespace as Terraform's values.
-func Settings[S any](k *Kind, settings *S, namespace string, get Secrets) (map[string]any, error) {
+func Settings(k *Kind, settings Part, namespace string, get Secrets) (map[string]any, error) {
 	spec, err := asJSON(settings)
 	if err == nil {
 		spec, err = writer{secretReader: &secretReader{namespace: namespace, get: get}}.value(k.steps(), spec)

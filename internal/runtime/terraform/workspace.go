@@ -23,16 +23,15 @@ type Workspace = interface {
 	ID() string
 }
 
-// Object is the parts of a managed resource, each a pointer to a struct. Type parameters would have all of its methods
-// compiled again for each kind.
+// Object is the parts of a managed resource.
 type Object struct {
 	*Kind
 	meta                                  metav1.Object
-	ForProvider, InitProvider, AtProvider any
+	ForProvider, InitProvider, AtProvider Part
 }
 
 // NewObject returns the Workspace of a managed resource.
-func NewObject(k *Kind, meta metav1.Object, forProvider, initProvider, atProvider any) Workspace {
+func NewObject(k *Kind, meta metav1.Object, forProvider, initProvider, atProvider Part) Workspace {
 	return Object{k, meta, forProvider, initProvider, atProvider}
 }
 

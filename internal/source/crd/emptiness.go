@@ -89,7 +89,7 @@ func noteEmptiness(object *model.Struct, s *props, above []watcher) {
 	above = slices.Concat(above, watchersOf(s))
 	for _, f := range object.Fields {
 		p, watchers := s.Properties[f.Name], reaching(above, f.Name)
-		f.Empty = model.Emptiness{Verdict: verdictOnEmpty(&p), WatchedBy: diag.When(s.MinProperties != nil || s.MaxProperties != nil, "that counts an object's keys")}
+		f.Empty = &model.Emptiness{Verdict: verdictOnEmpty(&p), WatchedBy: diag.When(s.MinProperties != nil || s.MaxProperties != nil, "that counts an object's keys")}
 		if len(watchers) > 0 {
 			f.Empty.WatchedBy = fmt.Sprintf("%.80q", strings.Join(strings.Fields(watchers[0].text), " "))
 		}
