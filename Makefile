@@ -30,7 +30,7 @@ fuzz: ## Fuzz each of our parsers for a while.
 	go test ./internal/fieldpath -run '^$$' -fuzz FuzzParse -fuzztime 30s
 	go test ./internal/source/docs -run '^$$' -fuzz FuzzPage -fuzztime 30s -fuzzminimizetime 1s
 
-bench: ## Measure kindgen beside its peers. SECTIONS picks among: upjet stock aws scale cold awsprovider reconciles provider.
+bench: ## Measure kindgen beside its peers. SECTIONS picks among: upjet stock release aws cloudflare loop scale cold awsprovider reconciles provider.
 	cd e2e/bench && go run . $(SECTIONS)
 
 benchmarks: ## Run the Go benchmarks.

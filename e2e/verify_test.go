@@ -64,7 +64,12 @@ func checkGoFiles(p Project) {
 		if formatted, err := format.Source([]byte(entry.Content)); err != nil || string(formatted) != entry.Content {
 			p.T.Errorf("gofmt changes %s: %v", p.Path(name), err)
 		}
-		if found := directive.FindString(strings.Replace(entry.Content, "//go:build !generate\n", "", 1)) + platform.FindString(name); found != "" {
+		text := strings.Replace(entry.Content, "//go:build !generate\n", "", 1)
+		// These files have no text from a schema.
+		if strings.HasSuffix(name, ".deepcopy.go") || strings.HasPrefix(name, "apis/internal/") {
+			text = strings.ReplaceAll(text, "//go:noinline\n", "")
+		}
+		if found := directive.FindString(text) + platform.FindString(name); found != "" {
 			p.T.Errorf("%s has %q", p.Path(name), found)
 		}
 		for _, line := range marker.FindAllString(entry.Content, -1) {

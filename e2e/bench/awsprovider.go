@@ -50,7 +50,7 @@ func fakeAWS() *httptest.Server {
 // awsProvider measures one provider for all of aws, of whose CRDs ten are installed. tofu installs the real plugin.
 func awsProvider() {
 	f, _ := newModule("awsprovider")
-	f.write("gen.hcl", provider("aws", corpus("aws-6.46.0"), `groups = "first_word"`)+`crossplane {}
+	f.write("gen.hcl", provider("aws", corpus("aws-6.46.0"), byFirstWord)+`crossplane {}
 terraform {
   required_providers {
     aws = { source = "registry.terraform.io/hashicorp/aws", version = "6.46.0" }

@@ -28,7 +28,10 @@ func main() {
 	for _, section := range []struct {
 		name string
 		run  func()
-	}{{"upjet", besideUpjet}, {"stock", besideStock}, {"aws", allOfAWS}, {"scale", scale}, {"cold", coldBuilds}, {"awsprovider", awsProvider}, {"reconciles", reconciles}, {"provider", providerBuilds}} {
+	}{
+		{"upjet", besideUpjet}, {"stock", besideStock}, {"release", besideRelease}, {"aws", allOfAWS}, {"cloudflare", cloudflare}, {"loop", loop},
+		{"scale", scale}, {"cold", coldBuilds}, {"awsprovider", awsProvider}, {"reconciles", reconciles}, {"provider", providerBuilds},
+	} {
 		if len(os.Args) == 1 || slices.Contains(os.Args[1:], section.name) {
 			fmt.Println(section.name)
 			section.run()
@@ -59,27 +62,5 @@ func (f folder) anew(config string) cost {
 	return median(func(int) cost {
 		f.remove("apis", "client", "config", "gen.lock")
 		return f.run("kindgen")
-	})
-}
-
-func allOfAWS() {
-	f, _ := newModule("aws")
-	config := provider("aws", corpus("aws-6.46.0"), `groups = "first_word"`)
-	uncached := f.anew(config).print("all generators, nothing cached")
-	busy := 100 * uncached.cpu.Seconds() / uncached.wall.Seconds() / float64(runtime.NumCPU())
-	verdict(uncached.peakMiB <= 1024, "%d MiB, at most 1024", uncached.peakMiB)
-	verdict(busy >= 80, "cores %.0f%% busy, at least 80%%", busy)
-
-	cache := "KINDGEN_CACHE=" + work.path("cache")
-	f.run(cache, "kindgen")
-	share := func(what string, most float64, run func(int) cost) {
-		c := median(run).print(what)
-		verdict(100*c.over(uncached) <= most, "%.1f%% of the CPU time (%.1f%% of the wall time), at most %.0f%%", 100*c.over(uncached), 100*c.wall.Seconds()/uncached.wall.Seconds(), most)
-	}
-	share("nothing changed, generate", 3, func(int) cost { return f.run(cache, "kindgen") })
-	share("nothing changed, check", 3, func(int) cost { return f.run(cache, "kindgen", "check") })
-	share("one hint changed", 10, func(i int) cost {
-		f.write("gen.hcl", config+fmt.Sprintf("resource \"aws_lb_listener\" {\nfield \"port\" { type = %s }\n}\n", []string{"int", "int32", "string"}[i]))
-		return f.run(cache, "kindgen")
 	})
 }

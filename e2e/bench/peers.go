@@ -12,7 +12,7 @@ var giants = strings.Fields("aws_wafv2_web_acl aws_wafv2_web_acl_rule aws_wafv2_
 
 func besideUpjet() {
 	ours, _ := newModule("ours")
-	kindgen := ours.anew(provider("aws", corpus("aws-6.46.0"), `groups = "first_word"`, `exclude = ["{`+strings.Join(giants, ",")+`}"]`) +
+	kindgen := ours.anew(provider("aws", corpus("aws-6.46.0"), byFirstWord, `exclude = ["{`+strings.Join(giants, ",")+`}"]`) +
 		`output { generators = ["deepcopy", "crds"] }`).print("kindgen: types, deepcopy, CRDs")
 
 	theirs, module := newModule("theirs")
@@ -20,7 +20,7 @@ func besideUpjet() {
 	theirs.run("sh", "-c", `gunzip < "$0" > schema.json`, corpus("aws-6.46.0"))
 	peers := theirs.run(append([]string{"upjet", "schema.json", "aws", module}, giants...)...).print("upjet")
 	peers = peers.plus(theirs.run("controller-gen", "object", "crd:allowDangerousTypes=true", "paths=./apis/...", "output:crd:dir=crds").print("controller-gen"))
-	verdict(peers.over(kindgen) >= 5, "%.1f times less CPU, at least 5", peers.over(kindgen))
+	verdict(peers.over(kindgen) >= 20, "%.1f times less CPU, at least 20", peers.over(kindgen))
 
 	for _, side := range []struct {
 		name string

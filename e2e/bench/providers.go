@@ -47,11 +47,16 @@ var repositories = sync.OnceValues(func() (now, before contender) {
 	here.run("go", "build", "-o", work.path(diskPlugin), "./disk/terraform-provider-disk")
 	work.write("tofurc", fmt.Sprintf("provider_installation {\n  filesystem_mirror { path = %q }\n}\n", work.path("mirror")))
 	must(0, os.Setenv("TF_CLI_CONFIG_FILE", work.path("tofurc")))
+	return generated("kindgen", "kindgen", "now"), generated("kindgen at "+upjetRelease, releasedKindgen(), "before")
+})
+
+// releasedKindgen returns the path of that release's program.
+var releasedKindgen = sync.OnceValue(func() string {
 	old := folder(work.path(upjetRelease))
 	must(0, os.Mkdir(string(old), 0o755))
 	folder(here.path("../..")).run("sh", "-c", `git archive "$0" | tar -xC "$1"`, upjetRelease, string(old))
 	old.run("go", "build", "-o", "kindgen", ".")
-	return generated("kindgen", "kindgen", "now"), generated("kindgen at "+upjetRelease, old.path("kindgen"), "before")
+	return old.path("kindgen")
 })
 
 // inProcess returns what upjet generates for the same provider, with its in-process connector.

@@ -86,15 +86,15 @@ func TestResolve(t *testing.T) {
 	}
 }
 
-func TestAStampIsTrustedOnlyOnceItsTickIsOver(t *testing.T) {
+func TestAFingerprintIsTrustedOnlyOnceItsTickIsOver(t *testing.T) {
 	t.Parallel()
 	second := time.Unix(1_800_000_000, 0)
 	for _, c := range []struct {
 		changed, later time.Duration
 		want           bool
 	}{{1234, time.Millisecond, false}, {1234, time.Second, true}, {0, 2 * time.Second, false}, {0, 4 * time.Second, true}, {time.Hour + 1, time.Second, false}} {
-		stamp := ondisk.Stamp{Changed: second.Add(c.changed).UnixNano()}
-		fixture.Equal(t, fmt.Sprint("the trust in a change at ", c.changed, " after ", c.later), stamp.ChangedBefore(second.Add(c.later)), c.want)
+		fingerprint := ondisk.Fingerprint{Changed: second.Add(c.changed).UnixNano()}
+		fixture.Equal(t, fmt.Sprint("the trust in a change at ", c.changed, " after ", c.later), fingerprint.ChangedBefore(second.Add(c.later)), c.want)
 	}
-	fixture.Equal(t, "the trust in no stamp", ondisk.Stamp{}.ChangedBefore(second), false)
+	fixture.Equal(t, "the trust in no fingerprint", ondisk.Fingerprint{}.ChangedBefore(second), false)
 }

@@ -69,7 +69,7 @@ func referenceHints(s *settings.Settings) (all []referenceHint) {
 	return all
 }
 
-// settingsKey covers the config, less the hints that can reach only the cluster of one resource.
+// settingsKey covers the config, less the hints that can reach only the group set of one resource.
 func settingsKey(s *settings.Settings, base cache.Key) cache.Key {
 	wide := *s
 	wide.Files, wide.Problems, wide.Resources = nil, nil, nil

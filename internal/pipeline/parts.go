@@ -21,8 +21,8 @@ type part struct {
 	key      cache.Key
 	// entry lists its files. It is set before they are made if they are on disk already.
 	entry *cache.Entry
-	// pieces holds, for the part with a group's types, one for the CRDs, examples and apply configurations of each file of those.
-	pieces []*part
+	// byFile holds, for the part with a group's types, one for the CRDs, examples and apply configurations of each file of those.
+	byFile []*part
 
 	files   []model.File
 	reports []*crd.Report
@@ -88,18 +88,18 @@ func (w *writers) lookUp(p *part) {
 	p.entry = w.cache.Reuse(p.key)
 }
 
-// manyKinds is the fewest in a package whose pieces are worth an entry each.
+// manyKinds is the fewest in a package whose files of types are worth an entry each.
 const manyKinds = 20
 
-// piece adds to a part the piece for a file of types.
-func (w *writers) piece(of *part, p *types.Package, f *types.File, empty []string) *part {
-	piece := &part{Part: clients.Part{Folder: of.Folder, File: clients.FileOf(p, f)}}
-	if of.pieces = append(of.pieces, piece); w.cache != nil && len(p.Kinds) >= manyKinds {
+// filePart adds to a part the one for a file of types.
+func (w *writers) filePart(of *part, p *types.Package, f *types.File, empty []string) *part {
+	ofFile := &part{Part: clients.Part{Folder: of.Folder, File: clients.FileOf(p, f)}}
+	if of.byFile = append(of.byFile, ofFile); w.cache != nil && len(p.Kinds) >= manyKinds {
 		// An empty struct has no apply configuration, so those that hold it differ.
-		piece.key = cache.KeyOf(cache.KeyOf(cache.KeyOf(w.common, piece.Part), empty), f)
-		piece.entry = w.cache.Reuse(piece.key)
+		ofFile.key = cache.KeyOf(cache.KeyOf(cache.KeyOf(w.common, ofFile.Part), empty), f)
+		ofFile.entry = w.cache.Reuse(ofFile.key)
 	}
-	return piece
+	return ofFile
 }
 
 // emptyStructs returns the names of a package's structs that have no member.
@@ -114,7 +114,7 @@ func emptyStructs(p *types.Package) (names []string) {
 	return names
 }
 
-// finish gives a part that was made its entry, and packs its files. Both then include those of its pieces.
+// finish gives a part that was made its entry, and packs its files. Both then include those of byFile.
 func (w *writers) finish(p *part) {
 	if p.entry != nil {
 		return
@@ -129,12 +129,12 @@ func (w *writers) finish(p *part) {
 			p.entry.Large++
 		}
 	}
-	for _, piece := range p.pieces {
-		w.finish(piece)
-		p.entry.Join(piece.entry)
-		p.files = append(p.files, piece.files...)
+	for _, ofFile := range p.byFile {
+		w.finish(ofFile)
+		p.entry.Join(ofFile.entry)
+		p.files = append(p.files, ofFile.files...)
 	}
-	if p.pieces = nil; p.key != "" && !hcl.Diagnostics(p.entry.Warnings).HasErrors() {
+	if p.byFile = nil; p.key != "" && !hcl.Diagnostics(p.entry.Warnings).HasErrors() {
 		cache.Store(w.cache, p.key, p.entry)
 	}
 }

@@ -69,16 +69,16 @@ func whole(ctx context.Context, s *settings.Settings, o Options, c *cache.Cache)
 	if problems.HasErrors() {
 		return nil, append(diags, problems...)
 	}
-	r := &record{Config: configKey(s), Kinds: len(model.Kinds(api.Packages)), Rest: *entries[""], Clusters: clustersOf(api.Packages)}
+	r := &record{Config: configKey(s), Kinds: len(model.Kinds(api.Packages)), Rest: *entries[""], Sets: groupSetsOf(api.Packages)}
 	last := len(api.Records) - 1
 	r.Rest.Add(api.Records[:last], c)
 	r.Lock.Add(api.Records[last:], c)
-	r.Loose = r.sortWarnings(diags, r.Clusters)
-	for _, one := range r.Clusters {
+	r.Loose = r.sortWarnings(diags, r.Sets)
+	for _, one := range r.Sets {
 		one.join(entries)
 	}
 	if c != nil {
-		r.takeKeys(s, api, r.Clusters)
+		r.takeKeys(s, api, r.Sets)
 	}
 	return &outcome{r, api.Packages, append(files, api.Records...)}, nil
 }

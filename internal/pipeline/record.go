@@ -20,17 +20,17 @@ import (
 // their hints does not reach.
 type record struct {
 	// Config stands for the text of the config.
-	Config   cache.Key
-	Kinds    int
-	Clusters []*cluster
+	Config cache.Key
+	Kinds  int
+	Sets   []*groupSet
 	// Rest holds the files that belong to no group, but for the Lock.
 	Rest, Lock cache.Entry
-	// Loose holds the warnings of Build that are not about one cluster.
+	// Loose holds the warnings of Build that are not about one group set.
 	Loose cache.Warnings
 }
 
-// cluster is the groups that have resources in common: one, or the two of both scopes.
-type cluster struct {
+// groupSet is the groups that have resources in common: one, or the two of both scopes.
+type groupSet struct {
 	Folders, Resources []string
 	// Hints stands for the blocks that name its resources, and Outward for all that the rest of the run takes from it.
 	Hints, Outward cache.Key
@@ -39,16 +39,16 @@ type cluster struct {
 	Entry cache.Entry
 }
 
-func clustersOf(packages []*model.Package) (all []*cluster) {
-	byFolder, byResource := map[string]*cluster{}, map[string]*cluster{}
+func groupSetsOf(packages []*model.Package) (all []*groupSet) {
+	byFolder, byResource := map[string]*groupSet{}, map[string]*groupSet{}
 	for _, p := range packages {
 		own := byFolder[p.Folder]
 		if own == nil {
-			own = &cluster{Folders: []string{p.Folder}}
+			own = &groupSet{Folders: []string{p.Folder}}
 			all, byFolder[p.Folder] = append(all, own), own
 		}
 		for _, k := range p.Kinds {
-			other := cmp.Or(byResource[k.Resource.Name], &cluster{Resources: []string{k.Resource.Name}})
+			other := cmp.Or(byResource[k.Resource.Name], &groupSet{Resources: []string{k.Resource.Name}})
 			if other == own {
 				continue
 			}
@@ -61,12 +61,12 @@ func clustersOf(packages []*model.Package) (all []*cluster) {
 			own.Folders, own.Resources, other.Folders = append(own.Folders, other.Folders...), append(own.Resources, other.Resources...), nil
 		}
 	}
-	return slices.DeleteFunc(all, func(c *cluster) bool { return c.Folders == nil })
+	return slices.DeleteFunc(all, func(c *groupSet) bool { return c.Folders == nil })
 }
 
-func byResource(clusters []*cluster) map[string]*cluster {
-	all := map[string]*cluster{}
-	for _, c := range clusters {
+func byResource(sets []*groupSet) map[string]*groupSet {
+	all := map[string]*groupSet{}
+	for _, c := range sets {
 		for _, name := range c.Resources {
 			all[name] = c
 		}
@@ -74,24 +74,24 @@ func byResource(clusters []*cluster) map[string]*cluster {
 	return all
 }
 
-// join gives a cluster the entries of its folders.
-func (c *cluster) join(entries map[string]*cache.Entry) {
+// join gives a group set the entries of its folders.
+func (c *groupSet) join(entries map[string]*cache.Entry) {
 	c.Entry = cache.Entry{}
 	for _, folder := range c.Folders {
 		c.Entry.Join(entries[folder])
 	}
 }
 
-func (c *cluster) packagesIn(all []*model.Package) []*model.Package {
+func (c *groupSet) packagesIn(all []*model.Package) []*model.Package {
 	return slices.DeleteFunc(slices.Clone(all), func(p *model.Package) bool { return !slices.Contains(c.Folders, p.Folder) })
 }
 
-// sortWarnings gives some clusters the warnings of Build about them, and returns those that are about none of the record's.
-func (r *record) sortWarnings(diags hcl.Diagnostics, built []*cluster) (loose cache.Warnings) {
+// sortWarnings gives some group sets the warnings of Build about them, and returns those that are about none of the record's.
+func (r *record) sortWarnings(diags hcl.Diagnostics, built []*groupSet) (loose cache.Warnings) {
 	for _, c := range built {
 		c.Built = nil
 	}
-	owners := byResource(r.Clusters)
+	owners := byResource(r.Sets)
 	for _, d := range diags {
 		if c := owners[diag.About(d)]; c == nil {
 			loose = append(loose, d)
@@ -104,16 +104,16 @@ func (r *record) sortWarnings(diags hcl.Diagnostics, built []*cluster) (loose ca
 
 func (r *record) entries() []*cache.Entry {
 	var all []*cache.Entry
-	for _, c := range r.Clusters {
+	for _, c := range r.Sets {
 		all = append(all, &c.Entry)
 	}
 	return append(all, &r.Rest, &r.Lock)
 }
 
-// warnings returns all of a run's, in an order that does not depend on which clusters it built.
+// warnings returns all of a run's, in an order that does not depend on which group sets it built.
 func (r *record) warnings() hcl.Diagnostics {
 	all := slices.Clone(r.Loose)
-	for _, c := range r.Clusters {
+	for _, c := range r.Sets {
 		all = append(all, c.Built...)
 	}
 	for _, e := range r.entries() {
@@ -125,18 +125,18 @@ func (r *record) warnings() hcl.Diagnostics {
 // lasting returns the record without the warnings that the next run would not give.
 func (r *record) lasting() *record {
 	next := *r
-	next.Loose, next.Clusters = cache.Warnings(diag.Lasting(hcl.Diagnostics(r.Loose))), nil
-	for _, c := range r.Clusters {
+	next.Loose, next.Sets = cache.Warnings(diag.Lasting(hcl.Diagnostics(r.Loose))), nil
+	for _, c := range r.Sets {
 		own := *c
-		own.Built, next.Clusters = cache.Warnings(diag.Lasting(hcl.Diagnostics(c.Built))), append(next.Clusters, &own)
+		own.Built, next.Sets = cache.Warnings(diag.Lasting(hcl.Diagnostics(c.Built))), append(next.Sets, &own)
 	}
 	return &next
 }
 
-// hintKeys returns the Hints of each cluster. ok is false if a block names a resource that none has.
-func (r *record) hintKeys(s *settings.Settings) (keys map[*cluster]cache.Key, ok bool) {
-	keys, ok = map[*cluster]cache.Key{}, true
-	owners, patterns := byResource(r.Clusters), 0
+// hintKeys returns the Hints of each group set. ok is false if a block names a resource that none has.
+func (r *record) hintKeys(s *settings.Settings) (keys map[*groupSet]cache.Key, ok bool) {
+	keys, ok = map[*groupSet]cache.Key{}, true
+	owners, patterns := byResource(r.Sets), 0
 	for _, block := range s.Resources {
 		if c := owners[block.Label.Text]; block.Label.IsGlob() {
 			patterns++
@@ -148,7 +148,7 @@ func (r *record) hintKeys(s *settings.Settings) (keys map[*cluster]cache.Key, ok
 	return keys, ok
 }
 
-// outward is what other groups, the files about the whole API, and the check for unused hints take from a cluster.
+// outward is what other groups, the files about the whole API, and the check for unused hints take from a group set.
 type outward struct {
 	Outlines []*model.Package
 	Index    clients.Index
@@ -163,8 +163,8 @@ type outwardKind struct {
 	References []model.ResolvedReference
 }
 
-// takeKeys sets the Hints and Outward of some clusters that have been built.
-func (r *record) takeKeys(s *settings.Settings, api API, built []*cluster) {
+// takeKeys sets the Hints and Outward of some group sets that have been built.
+func (r *record) takeKeys(s *settings.Settings, api API, built []*groupSet) {
 	keys, _ := r.hintKeys(s)
 	references := map[string][]model.Reference{}
 	for _, hint := range referenceHints(s) {

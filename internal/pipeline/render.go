@@ -133,7 +133,7 @@ func (w *writers) make(ctx context.Context, b batch) error {
 		if p.entry == nil && !p.Clients && p.Folder != "" {
 			w.assign(&own, p, api.Describe)
 		}
-		for _, one := range append([]*part{p}, p.pieces...) {
+		for _, one := range append([]*part{p}, p.byFile...) {
 			if one.entry == nil {
 				owners[one.Part] = one
 			}
@@ -182,16 +182,16 @@ func (w *writers) assign(to *assignment, group *part, describe func(*model.Packa
 		described := describe(p)
 		empty := emptyStructs(described)
 		for _, f := range described.Files {
-			piece := w.piece(group, described, f, empty)
-			if piece.entry != nil || len(f.Decls) == 0 || f.Decls[0].Kind == nil {
+			ofFile := w.filePart(group, described, f, empty)
+			if ofFile.entry != nil || len(f.Decls) == 0 || f.Decls[0].Kind == nil {
 				continue
 			}
 			k := f.Decls[0].Kind
 			if k == k.Versions[0] && out.Has(settings.CRDs) {
-				to.add(piece, crd.Job(k.Kind, out, w.top.YAML, piece.newReport()))
+				to.add(ofFile, crd.Job(k.Kind, out, w.top.YAML, ofFile.newReport()))
 			}
 			if !k.Superseded && k.Observation != nil && out.Examples != "" && k.Examples == nil {
-				to.add(piece, examples.Job(k, nil, out.Examples, w.top.YAML, cel.Refusal, &piece.newReport().List))
+				to.add(ofFile, examples.Job(k, nil, out.Examples, w.top.YAML, cel.Refusal, &ofFile.newReport().List))
 			}
 		}
 		to.add(group, slices.Concat(

@@ -11,7 +11,7 @@ import (
 	"github.com/kindgen/kindgen/internal/settings"
 )
 
-// resume goes on from the last run with the same inputs. It builds only the clusters whose hints or files have changed since, and
+// resume goes on from the last run with the same inputs. It builds only the group sets whose hints or files have changed since, and
 // then checks that nothing else follows from that. Where it cannot show that, or meets an error, it returns nil, and a whole run
 // has the last word.
 func resume(ctx context.Context, s *settings.Settings, o Options, c *cache.Cache, key cache.Key) *outcome {
@@ -24,18 +24,18 @@ func resume(ctx context.Context, s *settings.Settings, o Options, c *cache.Cache
 		return &outcome{record: last}
 	}
 	keys, ok := last.hintKeys(s)
-	if !ok || slices.Contains(intact[len(last.Clusters):], false) || groupsDependOnEachOther(s) {
+	if !ok || slices.Contains(intact[len(last.Sets):], false) || groupsDependOnEachOther(s) {
 		return nil
 	}
-	var stale []*cluster
-	for i, one := range last.Clusters {
+	var stale []*groupSet
+	for i, one := range last.Sets {
 		// A warning's lines may have moved.
 		quotes := slices.ContainsFunc(slices.Concat(one.Built, one.Entry.Warnings), func(d *hcl.Diagnostic) bool { return d.Subject != nil })
 		if !intact[i] || keys[one] != one.Hints || quotes {
 			stale = append(stale, one)
 		}
 	}
-	if last.Config = config; len(stale) == len(last.Clusters) {
+	if last.Config = config; len(stale) == len(last.Sets) {
 		return nil
 	}
 	return last.rebuild(ctx, s, o, c, stale)
@@ -47,7 +47,7 @@ func groupsDependOnEachOther(s *settings.Settings) bool {
 	return hasGeneratedGoType(s) || s.Output.Examples != "" && slices.ContainsFunc(s.Providers, func(p *settings.Provider) bool { return p.Docs != nil })
 }
 
-func (r *record) rebuild(ctx context.Context, s *settings.Settings, o Options, c *cache.Cache, stale []*cluster) *outcome {
+func (r *record) rebuild(ctx context.Context, s *settings.Settings, o Options, c *cache.Cache, stale []*groupSet) *outcome {
 	wanted := byResource(stale)
 	o.Wanted, o.othersStand = func(name string) bool { return wanted[name] != nil }, true
 	api, diags := Build(ctx, s, o)
@@ -63,7 +63,7 @@ func (r *record) rebuild(ctx context.Context, s *settings.Settings, o Options, c
 	for _, one := range stale {
 		packages, before = append(packages, one.packagesIn(api.Packages)...), append(before, one.Outward)
 	}
-	if r.takeKeys(s, api, stale); !slices.EqualFunc(before, stale, func(key cache.Key, one *cluster) bool { return key == one.Outward }) {
+	if r.takeKeys(s, api, stale); !slices.EqualFunc(before, stale, func(key cache.Key, one *groupSet) bool { return key == one.Outward }) {
 		return nil
 	}
 	files, entries, err := newWriters(s, c).run(ctx, groupBatches(packages))

@@ -40,6 +40,24 @@ var metaCondition = condition{
 	"metav1.Condition", conditionMember{Name: "Type", Type: "string"}, conditionMember{Name: "Status"}, conditionMember{Name: "LastTransitionTime"},
 }
 
+// Setter names the function that sets one in a list, for all the structs that have such a list.
+func (c condition) Setter() string {
+	if c == metaCondition {
+		return "setCondition"
+	}
+	return "setListed" + c.Item
+}
+
+// Conditions returns each type of condition once.
+func (f conditionFile) Conditions() (all []condition) {
+	for _, l := range f.Lists {
+		if !slices.Contains(all, l.condition) {
+			all = append(all, l.condition)
+		}
+	}
+	return all
+}
+
 // Needs reports whether the file uses the package metav1 or time.
 func (f conditionFile) Needs(pkg string) bool {
 	return slices.ContainsFunc(f.Lists, func(l conditionList) bool { return l.Time.Name != "" && l.Time.IsText == (pkg == "time") })

@@ -12,7 +12,7 @@ import (
 	"github.com/kindgen/kindgen/internal/ondisk"
 )
 
-// digests spares a run the reading of the files that an earlier one has read or written, for as long as they have the same stamps.
+// digests spares a run the reading of the files that an earlier one has read or written, for as long as they have the same fingerprints.
 type digests struct {
 	sync.Mutex
 	// earlier is from the last run in the module, and at says where each path is in it.
@@ -25,11 +25,11 @@ type digests struct {
 	made map[string]Key
 }
 
-// digest is that of the file with a stamp. The Path is in the module for the output, and absolute for an input.
+// digest is that of the file with a fingerprint. The Path is in the module for the output, and absolute for an input.
 type digest struct {
-	Path  string
-	Stamp ondisk.Stamp
-	Sum   Key
+	Path        string
+	Fingerprint ondisk.Fingerprint
+	Sum         Key
 }
 
 func (c *Cache) digestsKey() Key { return KeyOf("", []string{"digests 1", c.module}) }
@@ -45,24 +45,24 @@ func (c *Cache) loadDigests() {
 	}
 }
 
-// known returns the digest of a file that has a stamp, if it need not be read.
-func (d *digests) known(path string, stamp ondisk.Stamp) (Key, bool) {
+// known returns the digest of a file that has a fingerprint, if it need not be read.
+func (d *digests) known(path string, fingerprint ondisk.Fingerprint) (Key, bool) {
 	d.Lock()
 	defer d.Unlock()
-	if i, has := d.at[path]; has && d.earlier[i].Stamp == stamp {
+	if i, has := d.at[path]; has && d.earlier[i].Fingerprint == fingerprint {
 		d.confirmed[i] = true
 		return d.earlier[i].Sum, true
 	}
 	one := d.found[path]
-	return one.Sum, one.Stamp == stamp && stamp != ondisk.Stamp{}
+	return one.Sum, one.Fingerprint == fingerprint && fingerprint != ondisk.Fingerprint{}
 }
 
-// note records the digest of a file whose stamp was taken at a time, and which was read after that.
-func (d *digests) note(path string, stamp ondisk.Stamp, taken time.Time, sum Key) {
-	if stamp.ChangedBefore(taken) {
+// note records the digest of a file whose fingerprint was taken at a time, and which was read after that.
+func (d *digests) note(path string, fingerprint ondisk.Fingerprint, taken time.Time, sum Key) {
+	if fingerprint.ChangedBefore(taken) {
 		d.Lock()
 		defer d.Unlock()
-		d.found[path] = digest{path, stamp, sum}
+		d.found[path] = digest{path, fingerprint, sum}
 	}
 }
 
@@ -77,8 +77,8 @@ func (c *Cache) Sum(name string, limitMiB int64) (sum Key, ok bool) {
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > limitMiB<<20 {
 		return sum, false
 	}
-	now, stamp := time.Now(), ondisk.StampOf(name)
-	if sum, ok := c.digests.known(name, stamp); ok {
+	now, fingerprint := time.Now(), ondisk.FingerprintOf(name)
+	if sum, ok := c.digests.known(name, fingerprint); ok {
 		return sum, true
 	}
 	f, err := os.Open(name)
@@ -90,7 +90,7 @@ func (c *Cache) Sum(name string, limitMiB int64) (sum Key, ok bool) {
 	if _, err = io.Copy(hash, f); err != nil {
 		return sum, false
 	}
-	c.digests.note(name, stamp, now, Key(hash.Sum(nil)))
+	c.digests.note(name, fingerprint, now, Key(hash.Sum(nil)))
 	return Key(hash.Sum(nil)), true
 }
 
@@ -100,11 +100,11 @@ func (c *Cache) Intact(entries ...*Entry) []bool {
 	for _, e := range entries {
 		all.Join(e)
 	}
-	now, stamps, same := time.Now(), ondisk.Stamps(c.module, all.Paths), make([]bool, len(all.Paths))
+	now, fingerprints, same := time.Now(), ondisk.Fingerprints(c.module, all.Paths), make([]bool, len(all.Paths))
 	var unread []string
 	var indexes []int
 	for i, name := range all.Paths {
-		sum, isKnown := c.digests.known(name, stamps[i])
+		sum, isKnown := c.digests.known(name, fingerprints[i])
 		if same[i] = sum == all.Sums[i] && isKnown; !isKnown {
 			unread, indexes = append(unread, name), append(indexes, i)
 		}
@@ -113,7 +113,7 @@ func (c *Cache) Intact(entries ...*Entry) []bool {
 		defer root.Close()
 		ondisk.Match(root, unread, func(j int, content []byte) bool {
 			i, sum := indexes[j], sumOf(content)
-			c.digests.note(unread[j], stamps[i], now, sum)
+			c.digests.note(unread[j], fingerprints[i], now, sum)
 			same[i] = sum == all.Sums[i]
 			return same[i]
 		})
@@ -136,9 +136,9 @@ func (c *Cache) NoteWritten(files []model.File, from time.Time) {
 		paths[i] = f.Path
 	}
 	now := time.Now()
-	for i, stamp := range ondisk.Stamps(c.module, paths) {
-		if stamp.ModifiedBefore(from) {
-			c.digests.note(paths[i], stamp, now, c.digests.made[paths[i]])
+	for i, fingerprint := range ondisk.Fingerprints(c.module, paths) {
+		if fingerprint.ModifiedBefore(from) {
+			c.digests.note(paths[i], fingerprint, now, c.digests.made[paths[i]])
 		}
 	}
 }

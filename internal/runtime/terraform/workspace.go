@@ -30,7 +30,9 @@ type Object struct {
 	ForProvider, InitProvider, AtProvider Part
 }
 
-// NewObject returns the Workspace of a managed resource.
+// NewObject returns the Workspace of a managed resource. Inlined, it would be compiled again in eight methods of each kind.
+//
+//go:noinline
 func NewObject(k *Kind, meta metav1.Object, forProvider, initProvider, atProvider Part) Workspace {
 	return Object{k, meta, forProvider, initProvider, atProvider}
 }

@@ -61,21 +61,7 @@ func (in *WorkerStatus) IsConditionTrue(which string) bool {
 // SetCondition adds a condition, or replaces the one of its type, and reports whether that changed anything.
 // LastTransitionTime stays while the status does. Otherwise it is the one given, or else now.
 func (in *WorkerStatus) SetCondition(c metav1.Condition) bool {
-	i := slices.IndexFunc(in.Conditions, func(old metav1.Condition) bool { return reflect.DeepEqual(old.Type, c.Type) })
-	if i >= 0 && reflect.DeepEqual(in.Conditions[i].Status, c.Status) {
-		c.LastTransitionTime = in.Conditions[i].LastTransitionTime
-	}
-	if c.LastTransitionTime.IsZero() {
-		now := metav1.Now()
-		c.LastTransitionTime = now
-	}
-	if i < 0 {
-		in.Conditions = append(in.Conditions, c)
-		return true
-	}
-	changed := !reflect.DeepEqual(in.Conditions[i], c)
-	in.Conditions[i] = c
-	return changed
+	return setCondition(&in.Conditions, c)
 }
 
 // RemoveCondition removes the condition of a type, and reports whether there was one.
@@ -85,4 +71,22 @@ func (in *WorkerStatus) RemoveCondition(which string) bool {
 	}
 	in.Conditions = slices.DeleteFunc(in.Conditions, func(c metav1.Condition) bool { return c.Type == which })
 	return true
+}
+
+func setCondition(all *[]metav1.Condition, c metav1.Condition) bool {
+	i := slices.IndexFunc(*all, func(old metav1.Condition) bool { return reflect.DeepEqual(old.Type, c.Type) })
+	if i >= 0 && reflect.DeepEqual((*all)[i].Status, c.Status) {
+		c.LastTransitionTime = (*all)[i].LastTransitionTime
+	}
+	if c.LastTransitionTime.IsZero() {
+		now := metav1.Now()
+		c.LastTransitionTime = now
+	}
+	if i < 0 {
+		*all = append(*all, c)
+		return true
+	}
+	changed := !reflect.DeepEqual((*all)[i], c)
+	(*all)[i] = c
+	return changed
 }

@@ -57,14 +57,7 @@ func (in *PumpStatus) IsConditionTrue(which string) bool {
 
 // SetCondition adds a condition, or replaces the one of its type, and reports whether that changed anything.
 func (in *PumpStatus) SetCondition(c PumpConditions) bool {
-	i := slices.IndexFunc(in.Conditions, func(old PumpConditions) bool { return reflect.DeepEqual(old.Type, c.Type) })
-	if i < 0 {
-		in.Conditions = append(in.Conditions, c)
-		return true
-	}
-	changed := !reflect.DeepEqual(in.Conditions[i], c)
-	in.Conditions[i] = c
-	return changed
+	return setListedPumpConditions(&in.Conditions, c)
 }
 
 // RemoveCondition removes the condition of a type, and reports whether there was one.
@@ -74,4 +67,15 @@ func (in *PumpStatus) RemoveCondition(which string) bool {
 	}
 	in.Conditions = slices.DeleteFunc(in.Conditions, func(c PumpConditions) bool { return c.Type == which })
 	return true
+}
+
+func setListedPumpConditions(all *[]PumpConditions, c PumpConditions) bool {
+	i := slices.IndexFunc(*all, func(old PumpConditions) bool { return reflect.DeepEqual(old.Type, c.Type) })
+	if i < 0 {
+		*all = append(*all, c)
+		return true
+	}
+	changed := !reflect.DeepEqual((*all)[i], c)
+	(*all)[i] = c
+	return changed
 }

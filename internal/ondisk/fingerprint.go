@@ -2,9 +2,9 @@ package ondisk
 
 import "time"
 
-// Stamp is what a file system says of a regular file. No program can change the file without changing it: the kernel sets Changed
+// Fingerprint is what a file system says of a regular file. No program can change the file without changing it: the kernel sets Changed
 // itself, also when a time is set back. It is zero for anything else, and where there is no such time.
-type Stamp struct {
+type Fingerprint struct {
 	Inode uint64
 	Size  int64
 	// Modified and Changed are in nanoseconds.
@@ -21,8 +21,8 @@ func settled(nanoseconds int64, before time.Time) bool {
 	return nanoseconds != 0 && time.Unix(0, nanoseconds).Add(tick).Before(before)
 }
 
-// ChangedBefore reports whether any change after a time is sure to give the file another stamp.
-func (s Stamp) ChangedBefore(t time.Time) bool { return settled(s.Changed, t) }
+// ChangedBefore reports whether any change after a time is sure to give the file another fingerprint.
+func (s Fingerprint) ChangedBefore(t time.Time) bool { return settled(s.Changed, t) }
 
 // ModifiedBefore reports whether the file's content is surely from before a time.
-func (s Stamp) ModifiedBefore(t time.Time) bool { return settled(s.Modified, t) }
+func (s Fingerprint) ModifiedBefore(t time.Time) bool { return settled(s.Modified, t) }
