@@ -28,9 +28,9 @@ type Result struct {
 	Notes []string
 }
 
-// Generate returns the files that a config describes, without writing them. Among them are the lock, and any schema
-// that it had to dump again, with tofu or terraform, because its pin moved. The diagnostics start with those of
-// config.Load. If any is an error, the Result is empty.
+// Generate returns the files that a config describes, without writing them. Among them are the lock, and any schema, docs
+// or CRDs that it had to fetch again because a pin moved. The diagnostics start with those of config.Load. If any is an
+// error, the Result is empty.
 func Generate(ctx context.Context, cfg config.Config) (Result, hcl.Diagnostics) {
 	s := settings.Open(settings.Sealed(cfg))
 	if s == nil {

@@ -102,3 +102,20 @@ func TestLinkedSchemaAndFactsAreRewrittenInPlace(t *testing.T) {
 	want["a"], want["b"] = "schema", "facts"
 	fixture.Equal(t, "the files", m.read(), want)
 }
+
+func TestWhatIsSaidOfLinksDoesNotDependOnWhatIsKept(t *testing.T) {
+	t.Parallel()
+	m := newModule(t, fixture.Files{"apis/dns/a.go": "", "apis/lb": "-> dns"})
+	_, whole := output.NewPlan(m.Settings, []model.File{{Path: "apis/dns/a.go"}, {Path: "apis/dns/b.go"}, {Path: "apis/lb/a.go"}, {Path: "apis/lb/b.go"}}, nil)
+	_, partial := output.NewPlan(m.Settings, []model.File{{Path: "apis/dns/b.go"}, {Path: "apis/lb/b.go"}}, []string{"apis/dns/a.go", "apis/lb/a.go"})
+	fixture.Contains(t, whole.Error(), "apis/dns/a.go and apis/lb/a.go are one file")
+	fixture.Equal(t, "the errors with some files kept", partial, whole)
+}
+
+func TestALinkedFileIsNoLinkedPackage(t *testing.T) {
+	t.Parallel()
+	const doc = "apis/dns/v1/doc.go"
+	m := newModule(t, fixture.Files{"keep/doc.go": "", doc: "-> ../../../keep/doc.go"})
+	_, diags := output.NewPlan(m.Settings, nil, []string{doc})
+	fixture.Equal(t, "the number of warnings", len(diags), 0)
+}

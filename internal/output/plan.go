@@ -110,7 +110,14 @@ func moveToEnd[T any](list []T, i int) []T { return slices.Concat(list[:i], list
 // want records the files of the output, and returns where each is once its links are followed.
 func (p *planner) want(names []string) (targets []string, ok bool) {
 	targets = make([]string, len(names))
-	for i, name := range names {
+	// What is said of links must not depend on which of the files the cache has kept.
+	order := make([]int, len(names))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return strings.Compare(names[a], names[b]) })
+	for _, i := range order {
+		name := names[i]
 		target, err := p.tree.Resolve(name)
 		if err != nil {
 			p.Errorf(nil, "Unusable link", "%v.", err)
@@ -124,10 +131,10 @@ func (p *planner) want(names []string) (targets []string, ok bool) {
 			}
 		}
 		targets[i], p.wanted[target] = target, true
-		if target == name {
+		if target == name || path.Base(name) != "doc.go" || !strings.HasPrefix(name, p.s.Output.APIs+"/") {
 			continue
 		}
-		if dir := path.Dir(target); path.Base(name) == "doc.go" && strings.HasPrefix(name, p.s.Output.APIs+"/") && dir != path.Dir(name) && p.builds(dir) {
+		if dir, _ := p.tree.Resolve(path.Dir(name)); dir != path.Dir(name) && p.builds(dir) { // it has just been resolved
 			p.Warnf(nil, "Go package behind a link", "go build ./... skips the link to %s and builds the folder as %s, where it may not import what it needs. "+
 				"Remove the link, or have it lead into a folder whose name starts with an underscore.", path.Dir(name), dir)
 		}
