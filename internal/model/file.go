@@ -11,22 +11,27 @@ type File struct {
 	// Path is relative to the root of the Go module, with forward slashes.
 	Path string
 	// Content is nil once the file is packed, as those that the pipeline returns are.
-	Content []byte
-	packed  []byte
+	Content    []byte
+	packed     []byte
+	compressed bool
 }
 
-// Pack compresses the content. A run holds all of its files until it can write them, and they may be hundreds of megabytes.
-func (f *File) Pack() {
-	if f.packed == nil {
-		f.packed, f.Content = slices.Clone(s2.Encode(nil, f.Content)), nil
+// Pack puts the content away, compressed if asked. A run holds all of its files until it can write them, and they may be hundreds
+// of megabytes. Small outputs are packed too, so that code which forgets to call Bytes fails on any.
+func (f *File) Pack(compress bool) {
+	if f.packed, f.Content, f.compressed = f.Bytes(), nil, compress; compress {
+		f.packed = slices.Clone(s2.Encode(nil, f.packed))
 	}
 }
 
 // Bytes returns the content, packed or not.
 func (f File) Bytes() []byte {
-	if f.packed == nil {
-		return f.Content
+	switch {
+	case f.compressed:
+		content, _ := s2.Decode(nil, f.packed) // Pack wrote it
+		return content
+	case f.packed != nil:
+		return f.packed
 	}
-	content, _ := s2.Decode(nil, f.packed) // Pack wrote it
-	return content
+	return f.Content
 }

@@ -114,6 +114,9 @@ func emptyStructs(p *types.Package) (names []string) {
 	return names
 }
 
+// uncompressedBytes is how much output a run holds as it is, which is quicker.
+const uncompressedBytes = 32 << 20
+
 // finish gives a part that was made its entry, and packs its files. Both then include those of byFile.
 func (w *writers) finish(p *part) {
 	if p.entry != nil {
@@ -122,7 +125,7 @@ func (w *writers) finish(p *part) {
 	p.entry = &cache.Entry{}
 	p.entry.Add(p.files, w.sums)
 	for i := range p.files {
-		p.files[i].Pack()
+		p.files[i].Pack(w.made.Add(int64(len(p.files[i].Content))) > uncompressedBytes)
 	}
 	for _, r := range p.reports {
 		if p.entry.Warnings = append(p.entry.Warnings, r.All...); r.Large {

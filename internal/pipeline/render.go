@@ -6,6 +6,7 @@ import (
 	"maps"
 	"runtime/debug"
 	"slices"
+	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -57,6 +58,8 @@ type writers struct {
 	// sums is the run's cache, if it has one. So is cache, if parts can be reused, and then their keys start from common.
 	sums, cache *cache.Cache
 	common      cache.Key
+	// made counts the bytes in the files so far.
+	made atomic.Int64
 }
 
 func newWriters(s *settings.Settings, c *cache.Cache) *writers {

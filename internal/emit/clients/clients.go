@@ -47,6 +47,7 @@ type API struct {
 // Renderer holds what can be worked out once for all the groups of an API. Several goroutines may use it.
 type Renderer struct {
 	deepCopy, apply stamp
+	meta            metaMethods
 	// heads holds the formatted tops of files, by their source.
 	heads sync.Map
 }

@@ -87,6 +87,9 @@ func (r *run) content(target generator.Target, g *wrapped, patch patcher, nameSy
 		if body, err = patch(body, g.last); err == nil {
 			body, err = gofile.Format(slices.Concat([]byte(clause+"\n"), body))
 		}
+		if err == nil && g.restore != nil {
+			body, err = g.restore(body)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -160,13 +163,15 @@ type wrapped struct {
 	stamp     stamp
 	target    string
 	unstamped bool
+	// restore, if it is set, completes the formatted text.
+	restore func([]byte) ([]byte, error)
 }
 
 func (g *wrapped) Namers(c *generator.Context) namer.NameSystems {
 	return g.run.patchNamers(g.Generator.Namers(c))
 }
 
-func (g *wrapped) GenerateType(c *generator.Context, t *types.Type, w io.Writer) error {
+func (g *wrapped) GenerateType(c *generator.Context, t *types.Type, w io.Writer) (err error) {
 	if text := bytes.NewBufferString("\n"); g.stamp != nil && g.stamp(g.Generator, c, g.target, t, text) {
 		_, err := text.WriteTo(w)
 		return err
@@ -180,6 +185,10 @@ func (g *wrapped) GenerateType(c *generator.Context, t *types.Type, w io.Writer)
 	if g.last = t; g.run.kinds[t] != nil && g.run.forApply {
 		titleCaser.Lock()
 		defer titleCaser.Unlock()
+		if g.stamp != nil {
+			g.restore, err = g.run.meta.generate(g.Generator, c, t, w)
+			return err
+		}
 	}
 	return g.Generator.GenerateType(c, t, w)
 }
