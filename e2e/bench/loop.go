@@ -42,7 +42,8 @@ func loop() {
 		args, kinds := []string{"go", "build"}, 0
 		for i := third; i < len(groups); i += 3 {
 			args = append(args, "./client/"+groups[i].Name()+"/...")
-			kinds += len(must(filepath.Glob(f.path("apis/" + groups[i].Name() + "/*/*_types.go"))))
+			// Each kind has a file there, and one more holds the expansions.
+			kinds += len(must(filepath.Glob(f.path("client/"+groups[i].Name()+"/listers/*/*/*.go")))) - 1
 		}
 		c := f.run(args...)
 		all = all.plus(c.print(fmt.Sprintf("%d kinds, %.2f CPU s each", kinds, c.cpu.Seconds()/float64(kinds))))

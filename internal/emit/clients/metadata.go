@@ -99,7 +99,17 @@ func (m *metaMethods) generate(g generator.Generator, c *generator.Context, kind
 	if m.setters == "" || slices.ContainsFunc(kind.Members, func(own types.Member) bool { return strings.Contains(m.setters, ") With"+own.Name+"(") }) {
 		return nil, g.GenerateType(c, kind, w)
 	}
-	err = g.GenerateType(c, hollow(kind), w)
+	// The corrected name systems know a kind by its address.
+	short, names := hollow(kind), namer.NameSystems{}
+	for system, n := range c.Namers {
+		names[system] = namerFunc(func(t *types.Type) string {
+			if t == short {
+				t = kind
+			}
+			return n.Name(t)
+		})
+	}
+	err = g.GenerateType(&generator.Context{Namers: names}, short, w)
 	pairs := []string{structHole, kind.Name.Name}
 	for i, leaf := range m.leaves {
 		pairs = append(pairs, leafName(i), c.Namers["raw"].Name(leaf))

@@ -17,7 +17,8 @@ func TestTheMethodsForMetadataAreThoseOfTheGenerator(t *testing.T) {
 	// A time names an import before the metadata does, and labels has the name of one of its members.
 	for _, member := range []string{"size int", "since time", "labels string"} {
 		p, k := models.Package()
-		k.Root = models.Named("Disk", models.Struct(models.Field(member)))
+		// Its Go name is not the kind's, and is a keyword in lower case.
+		k.GoName, k.Root = "Type", models.Named("Type", models.Struct(models.Field(member)))
 		k.Root.Fields[0].Description = "func (b *B" + ensureMeta
 		packages := []*model.Package{p}
 		api := API{
@@ -25,17 +26,17 @@ func TestTheMethodsForMetadataAreThoseOfTheGenerator(t *testing.T) {
 			Output: settings.Output{APIs: "apis", Client: "client", Generators: []settings.Generator{settings.ApplyConfiguration}},
 		}
 		text := func(r *Renderer) string {
-			disk := Part{Folder: p.Folder, File: "v1/disk_types.go"}
-			made, err := r.Render(t.Context(), api, map[Part]bool{{Folder: p.Folder}: true, disk: true})
+			own := Part{Folder: p.Folder, File: "v1/type_types.go"}
+			made, err := r.Render(t.Context(), api, map[Part]bool{{Folder: p.Folder}: true, own: true})
 			fixture.Must(t, err)
-			files := made[disk]
+			files := made[own]
 			if len(files) != 1 {
 				t.Fatalf("got %v", made)
 			}
 			return string(files[0].Content)
 		}
 		fixture.Equal(t, "the text with "+member, text(quick), text(plain))
-		fixture.Contains(t, text(quick), "func (b *DiskApplyConfiguration) WithUID(")
+		fixture.Contains(t, text(quick), "func (b *TypeApplyConfiguration) WithUID(")
 	}
 	fixture.Contains(t, quick.meta.setters, ") WithUID(")
 	fixture.Contains(t, quick.meta.getters, ") GetName(")
