@@ -3,6 +3,7 @@ package output
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -110,27 +111,30 @@ func moveToEnd[T any](list []T, i int) []T { return slices.Concat(list[:i], list
 // want records the files of the output, and returns where each is once its links are followed.
 func (p *planner) want(names []string) (targets []string, ok bool) {
 	targets = make([]string, len(names))
-	// What is said of links must not depend on which of the files the cache has kept.
-	order := make([]int, len(names))
-	for i := range order {
+	errs, order := make([]error, len(names)), make([]int, len(names))
+	for i, name := range names {
+		targets[i], errs[i] = p.tree.Resolve(name)
 		order[i] = i
 	}
-	slices.SortFunc(order, func(a, b int) int { return strings.Compare(names[a], names[b]) })
+	// What is said of links must not depend on which of the files the cache has kept.
+	if !slices.Equal(targets, names) {
+		slices.SortFunc(order, func(a, b int) int { return strings.Compare(names[a], names[b]) })
+	}
+	// links holds, by target, the name that has led to it through a link.
+	links := map[string]string{}
 	for _, i := range order {
-		name := names[i]
-		target, err := p.tree.Resolve(name)
+		name, target, err := names[i], targets[i], errs[i]
 		if err != nil {
 			p.Errorf(nil, "Unusable link", "%v.", err)
 			continue
 		}
-		if p.wanted[target] {
-			if other := names[slices.Index(targets, target)]; other != name {
-				pair := []string{name, other}
-				p.Errorf(nil, "Unusable link", "%s and %s are one file, because of a link. Remove the link, or make it lead to a place of its own.", slices.Min(pair), slices.Max(pair))
-				break
-			}
+		if other := cmp.Or(links[target], target); p.wanted[target] && other != name {
+			p.Errorf(nil, "Unusable link", "%s and %s are one file, because of a link. Remove the link, or make it lead to a place of its own.", other, name)
+			break
 		}
-		targets[i], p.wanted[target] = target, true
+		if p.wanted[target] = true; target != name {
+			links[target] = name
+		}
 		if target == name || path.Base(name) != "doc.go" || !strings.HasPrefix(name, p.s.Output.APIs+"/") {
 			continue
 		}

@@ -50,6 +50,8 @@ func From(f io.Reader, limitMiB int64) (_ []byte, err error) {
 		return nil, fmt.Errorf("holds more than %d MiB of text, which is the limit", limitMiB)
 	case !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0:
 		return nil, errors.New("is neither UTF-8 nor UTF-16 with a byte order mark; save it as UTF-8")
+	case bytes.IndexByte(text, '\r') < 0:
+		return text, nil // ReplaceAll would copy it
 	}
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil
 }
