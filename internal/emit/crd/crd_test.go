@@ -32,7 +32,7 @@ func write(t *testing.T, p *model.Package, limit int) (string, *crd.Report) {
 	files, err := jobs.Run(t.Context(), []jobs.Job{crd.Job(p.Kinds[0].Kind, settings.Output{CRDs: "crds", MaxCRDBytes: limit}, "# Header.\n", report)})
 	fixture.Must(t, err)
 	if len(files) != 1 || files[0].Path != "crds/acme.example.com_disks.yaml" || !bytes.HasPrefix(files[0].Content, []byte("# Header.\n---\n")) {
-		t.Fatalf("the files are %q", files)
+		t.Fatalf("the files are %v", files)
 	}
 	text, err := yaml.YAMLToJSONStrict(files[0].Content)
 	fixture.Must(t, err)
