@@ -31,7 +31,11 @@ func startAsTheReadmeSays(t *testing.T, flags string) Project {
 	Contains(t, script, ownFlags)
 	Contains(t, runAsUser(p, strings.Replace(script, ownFlags, cmp.Or(flags, ownFlags), 1)), "files written")
 	Contains(t, runAsUser(p, "go build ./...\nkindgen check"), "up to date")
-	if !p.Has("client/clientset/versioned/clientset.go") || !p.Has("gen.lock") {
+	clientset := "client/clientset/versioned/clientset.go"
+	if strings.Contains(p.Read("gen.hcl"), `"per_group"`) {
+		clientset = "client/*/clientset/versioned/clientset.go"
+	}
+	if len(p.Glob(clientset)) == 0 || !p.Has("gen.lock") {
 		t.Errorf("the repository has only %q", p.Glob("*"))
 	}
 	return p
