@@ -149,16 +149,12 @@ func (w *writers) make(ctx context.Context, b batch) error {
 	if len(owners) == 0 {
 		return nil
 	}
-	wanted := map[clients.Part]bool{}
-	for name := range owners {
-		wanted[name] = true
-	}
 	var files []model.File
 	var made map[clients.Part][]model.File
 	// The generators take a while to plan their files, on one core.
 	if err := jobs.Each(ctx, 2, func(i int) (err error) {
 		if i == 0 {
-			made, err = w.clients.Render(ctx, api, wanted)
+			made, err = w.clients.Render(ctx, api, func(name clients.Part) bool { return owners[name] != nil })
 		} else {
 			files, err = jobs.Run(ctx, own.jobs)
 		}

@@ -308,6 +308,9 @@ type Output struct {
 	Conversion Conversion
 }
 
+// ManyResources is the most resources of a provider that init leaves in one group, with one clientset. More would compile slowly.
+const ManyResources = 150
+
 // ClientOf returns the folder of the tree of clients that has a group's, given the group's folder.
 func (o Output) ClientOf(folder string) string {
 	if o.PerGroup {

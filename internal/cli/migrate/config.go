@@ -257,13 +257,10 @@ func (a *arranger) printSources(t *text, usual map[hintKey]string, byFirstWord b
 		t.printf("\ndocs { git = %s }", diag.Quote(docs))
 	}
 	t.printf("}\n\ncrossplane {}")
-	if len(a.needs[scopeKey]) > manyResources {
+	if len(a.needs[scopeKey]) > settings.ManyResources {
 		t.printf("\noutput { clientsets = \"per_group\" } # a program then compiles only the groups that it uses")
 	}
 }
-
-// manyResources is the most that get one clientset for all their groups.
-const manyResources = 150
 
 // wrapped spells a list on as many lines as it needs.
 func wrapped(items []string) string {

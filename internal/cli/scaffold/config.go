@@ -14,12 +14,10 @@ import (
 	"github.com/kindgen/kindgen/internal/diag"
 	"github.com/kindgen/kindgen/internal/gofile"
 	"github.com/kindgen/kindgen/internal/model"
+	"github.com/kindgen/kindgen/internal/settings"
 	"github.com/kindgen/kindgen/internal/source/terraform"
 	"github.com/kindgen/kindgen/internal/words"
 )
-
-// One package of more resources than this compiles slowly.
-const large = 150
 
 // config is what the template of gen.hcl takes. Its strings are quoted already, but for the domain, the pin and Root.
 type config struct {
@@ -74,7 +72,7 @@ func (c *config) addProviders(schema, name string, dumped []byte) error {
 		}
 		word := providerWord(label)
 		p := providerBlock{
-			Label: diag.Quote(label), Schema: diag.Quote(name), Example: diag.Quote(resources[0]), Count: len(resources), Large: len(resources) > large,
+			Label: diag.Quote(label), Schema: diag.Quote(name), Example: diag.Quote(resources[0]), Count: len(resources), Large: len(resources) > settings.ManyResources,
 			Resources: diag.Quote(resourcePattern(label, all)), Categories: categories(word), OnlyData: strings.HasPrefix(resources[0], string(model.DataMode)),
 		}
 		if !p.OnlyData {

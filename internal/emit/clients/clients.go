@@ -59,13 +59,13 @@ func NewRenderer() *Renderer { return &Renderer{deepCopy: deepCopyStamp(), apply
 type plan struct {
 	*Renderer
 	API
-	wanted map[Part]bool
+	wanted func(Part) bool
 	jobs   []jobs.Job
 	parts  []Part
 }
 
 func (p *plan) want(part Part, work ...jobs.Job) {
-	if p.wanted[part] {
+	if p.wanted(part) {
 		p.jobs, p.parts = append(p.jobs, work...), append(p.parts, slices.Repeat([]Part{part}, len(work))...)
 	}
 }
@@ -109,7 +109,7 @@ func (p *plan) fill() error {
 }
 
 // Render makes the wanted parts, with the generators that the output asks for.
-func (r *Renderer) Render(ctx context.Context, api API, wanted map[Part]bool) (map[Part][]model.File, error) {
+func (r *Renderer) Render(ctx context.Context, api API, wanted func(Part) bool) (map[Part][]model.File, error) {
 	defer catchFatal()()
 	p := &plan{Renderer: r, API: api, wanted: wanted}
 	if err := p.fill(); err != nil {
@@ -126,7 +126,7 @@ func (r *Renderer) Render(ctx context.Context, api API, wanted map[Part]bool) (m
 // needed returns the packages that the wanted parts of one sort are made from. Those about the whole API need all.
 func (p *plan) needed(clients, whole bool) []*model.Package {
 	return slices.DeleteFunc(slices.Clone(p.Packages), func(pkg *model.Package) bool {
-		return !p.wanted[Part{Folder: pkg.Folder, Clients: clients}] && (!whole || !p.wanted[Part{Clients: clients}])
+		return !p.wanted(Part{Folder: pkg.Folder, Clients: clients}) && (!whole || !p.wanted(Part{Clients: clients}))
 	})
 }
 

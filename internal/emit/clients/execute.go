@@ -36,7 +36,7 @@ func (r *run) add(which settings.Generator, nameSystems func() namer.NameSystems
 		} else if which == settings.Informers && path.Dir(path.Dir(target.Path())) == r.pkg("informers") && path.Base(dir) != "internalinterfaces" {
 			part.Folder = path.Base(dir)
 		}
-		if !r.wanted[part] {
+		if !r.wanted(part) {
 			continue
 		}
 		stamp := stamp

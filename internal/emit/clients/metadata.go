@@ -1,9 +1,7 @@
 package clients
 
 import (
-	"bytes"
 	"fmt"
-	"go/format"
 	"io"
 	"slices"
 	"strings"
@@ -76,15 +74,7 @@ func (m *metaMethods) cut(g generator.Generator, kind *types.Type) {
 		return t.Name.Name
 	})
 	c := &generator.Context{Namers: namer.NameSystems{"raw": rawNamer{namerFunc(named)}, "public": public, "singularKind": public}}
-	text := func(t *types.Type) string {
-		source := bytes.NewBufferString("package p\n\n")
-		if g.GenerateType(c, t, source) != nil {
-			return ""
-		}
-		formatted, _ := format.Source(source.Bytes()) // with no text, each kind is written whole, and meets the error again
-		return string(formatted)
-	}
-	short, whole := text(hollow(stand)), text(stand)
+	short, whole := formattedText(g, c, hollow(stand), nil), formattedText(g, c, stand, nil)
 	if at := beforeEnsureMeta(short); at >= 0 && strings.HasPrefix(whole, short[:at]) {
 		if setters, getters, found := strings.Cut(whole[at:], short[at:]); found {
 			m.setters, m.getters = setters, getters

@@ -27,7 +27,7 @@ func TestTheMethodsForMetadataAreThoseOfTheGenerator(t *testing.T) {
 		}
 		text := func(r *Renderer) string {
 			own := Part{Folder: p.Folder, File: "v1/type_types.go"}
-			made, err := r.Render(t.Context(), api, map[Part]bool{{Folder: p.Folder}: true, own: true})
+			made, err := r.Render(t.Context(), api, func(part Part) bool { return part == own || part == Part{Folder: p.Folder} })
 			fixture.Must(t, err)
 			files := made[own]
 			if len(files) != 1 {

@@ -128,15 +128,24 @@ func (s *stencils) probe(g generator.Generator, t *types.Type, members ...types.
 		})},
 		"public": namerFunc(func(named *types.Type) string { return structHole + strings.TrimPrefix(named.Name.Name, t.Name.Name) }),
 	}}
+	text = formattedText(g, c, stand, s.patch)
+	return text, leaf
+}
+
+// formattedText returns what g writes for t, after the patch, if there is one, and gofmt. After an error there is no text and so
+// no stencil: the generator then writes the real type itself, and meets the error again.
+func formattedText(g generator.Generator, c *generator.Context, t *types.Type, patch patcher) string {
 	const clause = "package p\n\n"
-	source := bytes.NewBufferString(clause)
-	if g.GenerateType(c, stand, source) != nil {
-		return "", nil
+	written := bytes.NewBufferString(clause)
+	if g.GenerateType(c, t, written) != nil {
+		return ""
 	}
-	// After an error there is no text and no stencil, so the generator writes the struct itself, and meets the error again.
-	patched, _ := s.patch(source.Bytes(), stand)
-	formatted, _ := format.Source(patched)
-	return strings.TrimPrefix(string(formatted), clause), leaf
+	source := written.Bytes()
+	if patch != nil {
+		source, _ = patch(source, t)
+	}
+	formatted, _ := format.Source(source)
+	return strings.TrimPrefix(string(formatted), clause)
 }
 
 // forStruct returns the stencil of each member of t, or false if the generator does not write as stencils need.
