@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/api/errors"
@@ -84,6 +85,16 @@ func corpus(t *testing.T) (depth string, files []string) {
 	return depth, files
 }
 
+var largest sync.Mutex
+
+// takeTurns has the tests on all of aws run one after the other, since each holds several GiB.
+func takeTurns(t *testing.T, depth, name string) {
+	if depth == "all" && strings.HasPrefix(name, "aws-") {
+		largest.Lock()
+		t.Cleanup(largest.Unlock)
+	}
+}
+
 // giants are the resources that the size rule shortens.
 var giants = strings.Fields(`aws_wafv2_web_acl aws_wafv2_web_acl_rule aws_wafv2_rule_group
 	aws_quicksight_analysis aws_quicksight_dashboard aws_quicksight_template`)
@@ -95,6 +106,7 @@ func TestCorpus(t *testing.T) {
 	for _, file := range files {
 		name := strings.TrimSuffix(path.Base(file), ".json.gz")
 		t.Run(name, func(t *testing.T) {
+			takeTurns(t, depth, name)
 			label, schema := name[:strings.LastIndex(name, "-")], shared(t).Path(file)
 			config := func(lines ...string) string {
 				if label == "aws" {
@@ -144,6 +156,7 @@ func TestCorpusConverts(t *testing.T) {
 	for _, file := range files {
 		name := strings.TrimSuffix(path.Base(file), ".json.gz")
 		t.Run(name, func(t *testing.T) {
+			takeTurns(t, depth, name)
 			module := newModule(t)
 			p := module.Sub("whole")
 			p.Write("gen.hcl", provider(name[:strings.LastIndex(name, "-")], shared(t).Path(file), name, `groups = "first_word"`)+withoutClients)

@@ -30,6 +30,8 @@ var (
 func TestMain(m *testing.M) {
 	// The API servers and the CRDs that tests read make much garbage, and little of it lives long.
 	debug.SetGCPercent(300)
+	// But four times what a test on all of aws holds would fit on few machines.
+	debug.SetMemoryLimit(10 << 30)
 	// Some tests mostly wait, so more run at once than there are cores. A -parallel flag is parsed later, and overrules this.
 	err := flag.Set("test.parallel", strconv.Itoa(runtime.GOMAXPROCS(0)+2))
 	if err == nil {

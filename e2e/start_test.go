@@ -156,6 +156,7 @@ func TestSuggestionsOnTheCorpus(t *testing.T) {
 	for _, file := range files {
 		name := strings.TrimSuffix(path.Base(file), ".json.gz")
 		t.Run(name, func(t *testing.T) {
+			takeTurns(t, depth, name)
 			config := provider(name[:strings.LastIndex(name, "-")], shared(t).Path(file), name, `groups = "first_word"`) + "output {\ngenerators = [\"crds\"]\nexamples = \"examples\"\n}\n"
 			p := New(t, config, "")
 			before, hints := p.Generate("--verbose"), p.Run("suggest").Stdout
