@@ -1,6 +1,7 @@
 package lock
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
@@ -8,12 +9,21 @@ import (
 	"strings"
 
 	"github.com/kindgen/kindgen/internal/model"
-	"github.com/kindgen/kindgen/internal/textfile"
 )
 
 const restore = "Restore it from version control; if you delete it instead, names may change"
 
-var mergeMarker = regexp.MustCompile(`(?m)^(<{7}|={7}|>{7})( |$)`)
+// conflictLine returns the number of the first line that marks a merge conflict, or 0.
+func conflictLine(text []byte) (number int) {
+	for line := range bytes.Lines(text) {
+		number++
+		switch first, _, _ := bytes.Cut(bytes.TrimSuffix(line, []byte("\n")), []byte(" ")); string(first) {
+		case "<<<<<<<", "=======", ">>>>>>>":
+			return number
+		}
+	}
+	return 0
+}
 
 // shapes holds what each keyword takes. Names go into code and paths, so they are checked as overrides are.
 var shapes = func() map[string][]*regexp.Regexp {
@@ -34,9 +44,9 @@ var shapes = func() map[string][]*regexp.Regexp {
 
 // Parse parses a lock file. Errors complete a sentence that starts with its name.
 func Parse(text []byte) (*Lock, error) {
-	if at := mergeMarker.FindIndex(text); at != nil {
+	if line := conflictLine(text); line > 0 {
 		return nil, fmt.Errorf("has a merge conflict on line %d. Take the side that has been released (git checkout --ours or --theirs), and run kindgen generate, which adds what the other side needs",
-			textfile.Line(text, int64(at[0])))
+			line)
 	}
 	p := parser{Lock: New()}
 	number, started := 0, false

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +11,10 @@ import (
 	"github.com/kindgen/kindgen/internal/model"
 )
 
-var bare = regexp.MustCompile(`^[\w./-]+$`)
+// needsQuotes is asked of every character of the lock, which would take a regular expression several times as long.
+func needsQuotes(r rune) bool {
+	return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("_./-", r)
+}
 
 // The words for a model.Typing.
 const (
@@ -25,7 +27,7 @@ type writer struct{ bytes.Buffer }
 func (w *writer) line(indent, keyword string, words ...string) {
 	w.WriteString(indent + keyword)
 	for _, word := range words {
-		if !bare.MatchString(word) {
+		if word == "" || strings.ContainsFunc(word, needsQuotes) {
 			word = strconv.Quote(word)
 		}
 		w.WriteString(" " + word)
