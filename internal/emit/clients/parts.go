@@ -66,10 +66,11 @@ func IndexOf(packages []*model.Package) Index {
 // stubs returns packages with no more than an Index says of them: each kind holds every struct, which has one member. The whole
 // types of a large API would take more memory than all else.
 func (index Index) stubs() []*model.Package {
+	oneMember := []*model.Field{{JSONName: "a", GoName: "A", Type: &model.Type{Form: model.String}}}
 	for i, p := range index.outlines {
 		first := p.Kinds[0]
 		for _, name := range index.built[i] {
-			s := &model.Struct{Decl: model.Decl{Name: name}, Fields: []*model.Field{{JSONName: "a", GoName: "A", Type: &model.Type{Form: model.String}}}}
+			s := &model.Struct{Decl: model.Decl{Name: name}, Fields: oneMember}
 			first.Structs = append(first.Structs, s)
 			first.Root.Fields = append(first.Root.Fields, &model.Field{JSONName: name, GoName: name, Type: &model.Type{Form: model.Object, Struct: s}})
 		}
