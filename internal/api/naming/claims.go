@@ -66,9 +66,12 @@ func claimsIn(s scope, version string, spelled ...string) []claim {
 // claims holds who has each name in one group. Reserved names have no resource.
 type claims map[name]*model.Resource
 
-// newClaims reserves the names in a group whose versions have these Go packages.
-func newClaims(folder string, packages map[string]string) claims {
-	c := claims{}
+// claimsOfAKind is about how many names a kind takes, apart from its nested types.
+const claimsOfAKind = 50
+
+// newClaims reserves the names in a group of so many kinds, whose versions have these Go packages.
+func newClaims(folder string, packages map[string]string, kinds int) claims {
+	c := make(claims, claimsOfAKind*kinds)
 	for v, pkg := range packages {
 		c.take(nil, claimsIn(apiTypes, v, "GroupName", "GroupVersion", "SchemeGroupVersion", "SchemeBuilder", "AddToScheme", "Resource"))
 		c.take(nil, typeClaims(v, SecretKeyRef, SecretRef, ClusterSecretKeyRef, ClusterSecretRef))
@@ -149,14 +152,12 @@ func inEachVersion(kind *kindNames, current []claim) []claim {
 // goClaims returns the names that any kind takes in the generated packages.
 func goClaims(kind *kindNames) []claim {
 	k, v := kind.GoName, kind.Resource.Version
-	out := append(typeClaims(v, k, k+"List"), goPluralClaims(kind)...)
-	out = append(out, claimsIn(apiTypes, v, "Extract"+k, "Extract"+k+"From", "Extract"+k+"Status", "Extract"+k+"Scale")...)
-	out = append(out, claimsIn(typedClients, v, k+"Interface", k+"Expansion")...)
-	out = append(out, claimsIn(listers, v, k+"Lister", k+"NamespaceLister", "New"+k+"Lister")...)
-	out = append(out, claimsIn(informers, v, k+"IndexInformer", k+"HandlerFuncs", k+"DetailedHandlerFuncs", k+"FilteringHandler",
-		k+"Indexers", "Deleted"+k, "To"+k+"IndexInformer")...)
-	for _, prefix := range []string{"", "Typed", "ToTyped", "New", "NewTyped", "NewFiltered", "NewTypedFiltered"} {
-		out = append(out, claimsIn(informers, v, prefix+k+"Informer")...)
-	}
-	return out
+	return slices.Concat(
+		typeClaims(v, k, k+"List"), goPluralClaims(kind),
+		claimsIn(apiTypes, v, "Extract"+k, "Extract"+k+"From", "Extract"+k+"Status", "Extract"+k+"Scale"),
+		claimsIn(typedClients, v, k+"Interface", k+"Expansion"),
+		claimsIn(listers, v, k+"Lister", k+"NamespaceLister", "New"+k+"Lister"),
+		claimsIn(informers, v, k+"IndexInformer", k+"HandlerFuncs", k+"DetailedHandlerFuncs", k+"FilteringHandler", k+"Indexers", "Deleted"+k, "To"+k+"IndexInformer",
+			k+"Informer", "Typed"+k+"Informer", "ToTyped"+k+"Informer", "New"+k+"Informer", "NewTyped"+k+"Informer", "NewFiltered"+k+"Informer", "NewTypedFiltered"+k+"Informer"),
+	)
 }

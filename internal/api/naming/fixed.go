@@ -50,7 +50,7 @@ func FitKinds(group string, kinds []*FixedKind) {
 	for _, k := range kinds {
 		versions = append(versions, k.Versions...)
 	}
-	names := newClaims(folderCandidate(group, 1), PackageNames(versions))
+	names := newClaims(folderCandidate(group, 1), PackageNames(versions), len(kinds))
 	spelled := func(k *FixedKind, goName string) *kindNames {
 		last := len(k.Versions) - 1
 		out := &kindNames{Resource: &model.Resource{

@@ -62,7 +62,7 @@ func (n *namer) group(group, folder string, resources []*model.Resource) []*mode
 		named = append(named, r.Version)
 	}
 	versions := PackageNames(named)
-	names := newClaims(folder, versions)
+	names := newClaims(folder, versions, len(resources))
 	slices.SortStableFunc(resources, func(a, b *model.Resource) int {
 		return cmp.Or(strings.Compare(a.Name, b.Name), rank(a.Superseded != nil)-rank(b.Superseded != nil))
 	})

@@ -47,10 +47,11 @@ func (c *candidate) pluralSource() string {
 func (n *namer) keepKinds(candidates []*candidate, names claims) {
 	var newPlural []*candidate
 	keep := func(c *candidate, k kindNames) {
-		wanted := goClaims(&k)
-		if !c.published {
-			wanted = kindClaims(&k)
+		claimsOf := kindClaims
+		if c.published {
+			claimsOf = goClaims
 		}
+		wanted := claimsOf(&k)
 		if _, _, found := names.conflict(wanted); !found {
 			names.take(c.Resource, wanted)
 			*c.kindNames, c.kept = k, true

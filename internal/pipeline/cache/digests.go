@@ -148,7 +148,7 @@ func (c *Cache) Close() {
 	if c == nil || len(c.digests.found) == 0 {
 		return
 	}
-	var all []digest
+	all := make([]digest, 0, len(c.digests.earlier)+len(c.digests.found))
 	for i, one := range c.digests.earlier {
 		if _, renewed := c.digests.found[one.Path]; c.digests.confirmed[i] && !renewed {
 			all = append(all, one)
