@@ -23,7 +23,7 @@ func PaceCollector() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	debug.SetGCPercent(int(min(max(100*heapBudget/(live[0].Value.Uint64()+1), 140), 600)) - 100)
-	debug.SetMemoryLimit(int64(max(memoryBudget, live[0].Value.Uint64()*8/5)))
+	debug.SetMemoryLimit(int64(max(memoryBudget, live[0].Value.Uint64()*3/2)))
 	// This runs again after the next collection.
 	runtime.AddCleanup(new(*int), func(struct{}) { PaceCollector() }, struct{}{})
 }
