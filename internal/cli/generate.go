@@ -61,8 +61,11 @@ func (inv *invocation) breakingChanges(result pipeline.Result, plan *output.Plan
 		delete(old, f.Path)
 	}
 	maps.Copy(old, plan.Old)
-	// Files that no longer parse were edited by hand, and hold no API to keep.
-	changes, _ := apidiff.Compare(inv.cmd.Context(), old, now, result.Packages)
+	changes, err := apidiff.Compare(inv.cmd.Context(), old, now, result.Packages)
+	if err != nil {
+		inv.setAsideDamaged(plan, old, now)
+		changes, _ = apidiff.Compare(inv.cmd.Context(), old, now, result.Packages) // only a cancelled run fails again
+	}
 	// An older version is as it was saved. It differs from the files only if they were generated between a bump and promote.
 	breaking := slices.DeleteFunc(apidiff.Breaking(changes), func(c apidiff.Change) bool { return c.InOlderVersion })
 	if len(breaking) == 0 {
@@ -75,4 +78,22 @@ func (inv *invocation) breakingChanges(result pipeline.Result, plan *output.Plan
 	var diags diag.List
 	diags.Warnf(nil, "Breaking changes", "The output has %s from the files that it replaces.\n\n%s", count(len(breaking), "breaking change"), strings.TrimSpace(list))
 	return diags.All
+}
+
+// setAsideDamaged has the old files that do not parse count as unchanged, so that the others can still be compared.
+func (inv *invocation) setAsideDamaged(plan *output.Plan, old, now apidiff.Files) {
+	var damaged []string
+	for name, content := range plan.Old {
+		if !apidiff.IsAPI(name) || !apidiff.IsDamaged(name, content) {
+			continue
+		}
+		damaged = append(damaged, name)
+		if old[name] = now[name]; now[name] == nil {
+			delete(old, name)
+		}
+	}
+	if len(damaged) > 0 {
+		fmt.Fprintf(inv.cmd.ErrOrStderr(), "Note: %s on disk, such as %s, cannot be parsed, so breaking changes there go unseen. kindgen diff --base REF compares with a commit instead.\n",
+			count(len(damaged), "generated file"), slices.Min(damaged))
+	}
 }

@@ -29,6 +29,15 @@ func IsAPI(name string) bool {
 	return strings.HasSuffix(name, "_types.go") || path.Base(name) == "doc.go" || path.Ext(name) == ".yaml"
 }
 
+// IsDamaged reports whether Compare would fail on a file, as it does on one with a merge conflict.
+func IsDamaged(name string, content []byte) bool {
+	if path.Ext(name) == ".yaml" {
+		return yaml.Unmarshal(content, &apiextensionsv1.CustomResourceDefinition{}) != nil
+	}
+	_, err := parser.ParseFile(token.NewFileSet(), name, content, parser.SkipObjectResolution)
+	return err != nil
+}
+
 // side is one of the two outputs, with nothing parsed yet.
 type side struct {
 	// packages holds the API packages by their group and Go name, and crds the CRD files by group and name.
