@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"fmt"
 	"path"
 
@@ -40,6 +41,7 @@ func check(inv *invocation) error {
 	for _, name := range plan.Remove {
 		fmt.Fprint(out, udiff.Unified(path.Join("a", name), "/dev/null", string(plan.Old[name]), ""))
 	}
+	inv.noteLineEnds(plan)
 	inv.noteLeftovers(plan)
 	if len(plan.Write)+len(plan.Remove) > 0 {
 		fmt.Fprintf(inv.cmd.ErrOrStderr(), "kindgen: %s changed or missing, %d left over. Run kindgen generate.\n", count(len(plan.Write), "file"), len(plan.Remove))
@@ -47,4 +49,18 @@ func check(inv *invocation) error {
 	}
 	fmt.Fprintf(out, "kindgen: %s up to date\n", count(plan.Unchanged, "file"))
 	return nil
+}
+
+// noteLineEnds explains the parts of a diff whose two sides look the same.
+func (inv *invocation) noteLineEnds(plan *output.Plan) {
+	var names []string
+	for _, f := range plan.Write {
+		if old := plan.Old[f.Path]; bytes.Contains(old, []byte("\r\n")) && bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), f.Bytes()) {
+			names = append(names, f.Path)
+		}
+	}
+	if len(names) > 0 {
+		fmt.Fprintf(inv.cmd.ErrOrStderr(), "Note: in %s, such as %s, only the line ends differ: they are CRLF, and kindgen writes LF. If git converts them, add \"* text=auto eol=lf\" to .gitattributes.\n",
+			count(len(names), "file"), names[0])
+	}
 }

@@ -174,7 +174,7 @@ func (p *planner) compare(f model.File, target string) bool {
 		return false
 	case slices.Contains(p.records(), f.Path) && info.Mode().IsRegular():
 	case config == "":
-		p.Stalef(nil, "File in the way", "kindgen needs to write %s, but what is there does not start with its header. Move or rename it, or choose other folders in the output block.", f.Path)
+		p.Stalef(nil, "File in the way", "kindgen needs to write %s, but what is there does not start with its header. Move or rename it, or choose other folders in the output block. If it is a generated file that was damaged, delete it.", f.Path)
 	case !Owns(p.s, config):
 		p.Errorf(nil, "File of another config", "%s was generated from %s, and %s would write it too. Give each config its own folders in its output block, or join the two into one.", f.Path, config, p.s.Path)
 		return false
